@@ -1,0 +1,30 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test lint bench screenshots
+
+run: .venv/installed-gym
+	@$(BIN)/tui-explorer $(ARGS)
+
+test: .venv/installed-dev
+	$(BIN)/pytest -q -n auto $(ARGS)
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+
+bench: .venv/installed-bench
+	$(BIN)/python -m benchmarks $(ARGS)
+
+screenshots: .venv/installed-bench
+	$(BIN)/python -m screenshots.take $(ARGS)
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+# The stem names the extra to install.
+.venv/installed-%: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable ".[$*]"
+	@touch $@

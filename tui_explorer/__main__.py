@@ -1,0 +1,3 @@
+from tui_explorer.cli import main
+
+main(prog_name="tui-explorer")

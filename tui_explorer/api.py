@@ -1,0 +1,103 @@
+"""What the command line does, as functions. LEVEL is a Level, an id or a path."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from tui_explorer.errors import ExplorerError
+from tui_explorer.learning.agent import Agent
+from tui_explorer.learning.diagnosis import diagnose
+from tui_explorer.learning.review import Review, review_game
+from tui_explorer.learning.run import Curve, Run
+from tui_explorer.learning.settings import resolve
+from tui_explorer.learning.solver import Solver
+from tui_explorer.progress import Progress, ignore
+from tui_explorer.storage import agents
+from tui_explorer.storage.agents import save_agent
+from tui_explorer.storage.catalogue import load_level
+from tui_explorer.world.game import Game, read_moves
+from tui_explorer.world.level import Level
+from tui_explorer.world.options import Options
+
+__all__ = ["ExplorerError", "evaluate", "load_agent", "load_level", "review", "save_agent", "solve", "train"]
+
+LevelLike = Level | str | Path
+
+
+@dataclass(frozen=True)
+class Solved:
+    par: float
+    gamma: float
+    agent: Agent
+
+
+@dataclass(frozen=True)
+class Scored:
+    agent: Agent
+    par: float
+    expected_score: float
+    success_rate: float
+
+
+@dataclass(frozen=True)
+class Trained(Scored):
+    seconds: float
+    training_score: float | None
+    curve: Curve
+    diagnosis: str | None
+    command: str
+
+
+def as_level(level: LevelLike) -> Level:
+    return level if isinstance(level, Level) else load_level(level)
+
+
+def solve(level: LevelLike, gamma: float | str | None = None, progress: Progress = ignore) -> Solved:
+    """Par, and the optimal table for `gamma`, which defaults to the learner's."""
+    solver = Solver(level := as_level(level), progress)
+    discount = resolve(level, Options.of(gamma=gamma)).gamma
+    agent = solver.optimal_agent(discount)
+    return Solved(solver.par, discount, agent)
+
+
+def train(level: LevelLike, progress: Progress = ignore, **options: Any) -> Trained:
+    """Train one agent. The options are those of a level's [training] table."""
+    solver = Solver(level := as_level(level), progress)
+    settings = resolve(level, Options.of(**options))
+    solver.check_converges(settings.gamma)
+    run = Run(level, settings).finish(progress)
+    agent, diagnosis = run.agent(), diagnose(run, solver)
+    result = solver.evaluate(agent.policy)
+    sentence, command = diagnosis.sentence if diagnosis else None, settings.command(level.id)
+    return Trained(
+        agent,
+        solver.par,
+        result.score,
+        result.success,
+        run.seconds,
+        run.training_score,
+        run.curve(),
+        sentence,
+        command,
+    )
+
+
+def load_agent(path: str | Path, level: LevelLike) -> Agent:
+    return agents.load_agent(path, as_level(level))
+
+
+def evaluate(agent: Agent, progress: Progress = ignore) -> Scored:
+    """The exact expected score of an agent's greedy policy."""
+    solver = Solver(agent.level, progress)
+    result = solver.evaluate(agent.policy)
+    return Scored(agent, solver.par, result.score, result.success)
+
+
+def review(
+    level: LevelLike, moves: str | Sequence[str], seed: int | str = 0, progress: Progress = ignore
+) -> Review:
+    """Replay moves such as "URRD" with a seed's dice. Moves after the end of the game are left out."""
+    level = as_level(level)
+    game = Game(level, Options.of(seed=seed).seed or 0, read_moves(level, moves))
+    return review_game(game, Solver(level, progress))

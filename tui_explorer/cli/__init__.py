@@ -1,0 +1,36 @@
+"""The `tui-explorer` command. Heavy imports wait until a command needs them."""
+
+from typing import Any
+
+import click
+
+from tui_explorer.cli import learn, levels, play, scores
+from tui_explorer.errors import ExplorerError
+
+
+class Commands(click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if not args or args[0] not in (*self.commands, "--help", "-h", "--version"):
+            args = ["play", *args]
+        return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except ExplorerError as error:
+            click.echo(f"Error: {error}", err=True)
+            ctx.exit(2)
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="tui-explorer")
+def main() -> None:
+    """Learn Q-learning by playing against it.
+
+    With no command, or with only a LEVEL, this opens the game. LEVEL is an id from `levels` or the path of a
+    .toml or .txt file.
+    """
+
+
+for command in (play.play, *levels.COMMANDS, *learn.COMMANDS, *scores.COMMANDS):
+    main.add_command(command)

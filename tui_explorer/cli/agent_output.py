@@ -1,0 +1,52 @@
+"""An agent's policy and values, for a terminal."""
+
+import numpy as np
+
+from tui_explorer.cli.output import echo, echo_table
+from tui_explorer.learning.agent import Agent
+from tui_explorer.text import counted, fitted
+from tui_explorer.world.grid import ARROWS, GridLevel
+
+MOST_ROWS = 120
+MOST_COLUMNS_WITH_VALUES = 14
+
+
+def echo_agent(agent: Agent) -> None:
+    level = agent.level
+    echo()
+    if isinstance(level, GridLevel) and max(level.height, level.width) <= MOST_ROWS:
+        _echo_maps(agent, level)
+        return
+    states = level.model.playable_states
+    listed = states[: MOST_ROWS // 4].tolist()
+    rows = [
+        (level.state_name(s), level.model.actions[agent.policy[s]], float(agent.values[s])) for s in listed
+    ]
+    echo_table(("state", "move", "value"), rows)
+    if len(states) > len(listed):
+        echo(f"... and {counted(len(states) - len(listed), 'more state')}: --json has them all.")
+
+
+def _echo_maps(agent: Agent, level: GridLevel) -> None:
+    states = level.states_in(slice(None), slice(None), held=0)
+    has_value = (states >= 0) & agent.seen[states]
+    arrows = np.where(has_value, np.array(list(ARROWS))[agent.policy[states]], "·")
+    echo("Policy" + " before anything is picked up" * bool(level.held(level.model.states - 1)))
+    for symbols, row in zip(level.rows, arrows.tolist(), strict=True):
+        marks = [
+            symbol
+            if level.tiles[symbol].effect not in ("none", "door") or (arrow == "·" and symbol not in ".F")
+            else arrow
+            for symbol, arrow in zip(symbols, row, strict=True)
+        ]
+        echo("  " + (" " if level.width <= 39 else "").join(marks))
+    if level.width <= MOST_COLUMNS_WITH_VALUES:
+        echo("\nValues")
+        width = 6 if level.width > 9 else 7
+        for symbols, row, known in zip(level.rows, agent.values[states].tolist(), has_value, strict=True):
+            cells = zip(symbols, row, known, strict=True)
+            echo(
+                "".join(
+                    (fitted(value, width - 1) if has else symbol).rjust(width) for symbol, value, has in cells
+                )
+            )

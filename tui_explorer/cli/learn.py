@@ -1,0 +1,117 @@
+"""Commands that solve, train and score agents."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+import msgspec
+
+import tui_explorer
+from tui_explorer import files
+from tui_explorer.cli.output import echo, echo_facts, echo_json, json_flag, progress_bar
+from tui_explorer.text import short_count
+
+TRAINING_HELP = {
+    "algorithm": "q-learning, sarsa, expected-sarsa, double-q or dyna-q.",
+    "alpha": "Learning rate; constant unless a schedule is given.",
+    "alpha-schedule": "constant, linear, exponential or visits.",
+    "alpha-end": "Where a linear or exponential alpha ends.",
+    "gamma": "Discount, from 0 to 1.",
+    "epsilon": "Chance of a random move; constant unless a schedule is given.",
+    "epsilon-schedule": "constant, linear or exponential.",
+    "epsilon-end": "Where a falling epsilon ends.",
+    "initial-q": "Starting value of every entry.  [default: 0]",
+    "planning-steps": "Dyna-Q's replays for each step.  [default: 10]",
+    "steps": "Length of the run in steps.  [default: grows with the level]",
+    "episodes": "Length of the run in episodes.",
+    "seed": "Decides every random choice.  [default: 0]",
+}
+
+
+def training_options(command: Callable[..., None]) -> Callable[..., None]:
+    """They stay text here, because `Options` checks them for files, forms and flags alike."""
+    for name, about in reversed(TRAINING_HELP.items()):
+        metavar = "NAME" if name.endswith(("algorithm", "schedule")) else "N"
+        command = click.option(f"--{name}", metavar=metavar, help=about)(command)
+    return command
+
+
+@click.command()
+@click.argument("level")
+@click.option("--gamma", metavar="N", help="Discount.  [default: the learner's]")
+@json_flag
+def solve(level: str, gamma: str | None, as_json: bool) -> None:
+    """Find par, and the optimal values and policy."""
+    from tui_explorer.cli.agent_output import echo_agent
+
+    with progress_bar("Solving") as progress:
+        solved = tui_explorer.solve(level, gamma, progress)
+    if as_json:
+        echo_json({"par": solved.par, "gamma": solved.gamma, **solved.agent.by_name()})
+    else:
+        echo_facts(level=solved.agent.level.name, par=solved.par, gamma=f"{solved.gamma:.12g}")
+        echo_agent(solved.agent)
+
+
+@click.command()
+@click.argument("level")
+@training_options
+@click.option("--save", type=Path, metavar="FILE", help="Save the agent.")
+@json_flag
+def train(level: str, save: Path | None, as_json: bool, **options: Any) -> None:
+    """Train an agent, and score its greedy policy exactly."""
+    from tui_explorer.cli.agent_output import echo_agent
+
+    files.check_writable(save)
+    with progress_bar("Training") as progress:
+        trained = tui_explorer.train(level, progress, **options)
+    agent = trained.agent
+    if save:
+        tui_explorer.save_agent(agent, save)
+    facts = {
+        "steps": agent.steps,
+        "episodes": agent.episodes,
+        "seconds": trained.seconds,
+        "training_score": trained.training_score,
+        "expected_score": trained.expected_score,
+        "success_rate": trained.success_rate,
+        "par": trained.par,
+        "diagnosis": trained.diagnosis,
+    }
+    if as_json:
+        echo_json(
+            {
+                **facts,
+                "settings": msgspec.to_builtins(agent.settings),
+                "command": trained.command,
+                **agent.by_name(),
+            }
+        )
+        return
+    echo_facts(
+        level=agent.level.name, **facts, speed=f"{short_count(agent.steps / trained.seconds)} steps a second"
+    )
+    echo_agent(agent)
+    echo(f"\nRepeat with: {trained.command}")
+
+
+@click.command()
+@click.argument("level")
+@click.argument("file", type=Path)
+@json_flag
+def evaluate(level: str, file: Path, as_json: bool) -> None:
+    """Score a saved agent exactly."""
+    from tui_explorer.cli.agent_output import echo_agent
+
+    with progress_bar("Solving") as progress:
+        scored = tui_explorer.evaluate(tui_explorer.load_agent(file, level), progress)
+    facts = {"expected_score": scored.expected_score, "success_rate": scored.success_rate, "par": scored.par}
+    if as_json:
+        echo_json({**facts, **scored.agent.by_name()})
+    else:
+        echo_facts(level=scored.agent.level.name, **facts)
+        echo_agent(scored.agent)
+
+
+COMMANDS = (solve, train, evaluate)

@@ -1,0 +1,52 @@
+"""Commands about levels."""
+
+import click
+
+from tui_explorer.cli.output import echo, echo_facts, echo_json, echo_table, json_flag, progress_bar
+from tui_explorer.errors import ExplorerError
+
+
+@click.command()
+@json_flag
+def levels(as_json: bool) -> None:
+    """List the shipped levels and your own."""
+    from tui_explorer.storage.catalogue import level_paths
+    from tui_explorer.storage.home import Home
+    from tui_explorer.text import plain
+    from tui_explorer.world.level_file import read_level
+
+    home, found = Home.default(), []
+    for level_id, path in level_paths(home).items():
+        try:
+            level = read_level(path, level_id)
+            found.append({"id": plain(level_id), "name": level.name, "states": level.model.states})
+        except ExplorerError as error:
+            click.echo(f"Skipped {error}", err=True)
+    if as_json:
+        echo_json(found)
+    else:
+        echo_table(("id", "name", "states"), [list(each.values()) for each in found])
+        echo(f"\nYour own levels go in {plain(str(home.levels))}")
+
+
+@click.command()
+@click.argument("level")
+@json_flag
+def check(level: str, as_json: bool) -> None:
+    """Check a level, and find its par."""
+    from tui_explorer.learning.solver import Solver
+    from tui_explorer.storage.catalogue import load_level
+
+    loaded = load_level(level)
+    with progress_bar("Solving") as progress:
+        solver = Solver(loaded, progress)
+        if loaded.spec.training.gamma is not None:
+            solver.check_converges(loaded.spec.training.gamma)
+        facts = {"states": loaded.model.states, "max_moves": loaded.model.max_moves, "par": solver.par}
+    if as_json:
+        echo_json(facts)
+    else:
+        echo_facts(level=f"{loaded.name} is valid", **facts)
+
+
+COMMANDS = (levels, check)

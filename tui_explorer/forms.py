@@ -1,0 +1,107 @@
+"""Turning what people type in TOML files and forms into checked structs."""
+
+import re
+import tomllib
+from collections.abc import Callable
+from functools import cache
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec import inspect
+
+from tui_explorer.errors import ExplorerError, located, suggest
+
+Form = TypeVar("Form")
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        cure = 'Write key = value, with text in "quotes" and a point in decimals.'
+        raise ExplorerError(f"this is not valid TOML: {error}", cure) from None
+
+
+def convert(data: object, form: type[Form], place: str = "") -> Form:
+    """Check `data` against a struct or a bounded type. Keys and fixed words may be in any letter case."""
+    checked = _checked_at(place, data, _type_info(form)) if place else _checked(data, _type_info(form))
+    return msgspec.convert(checked, form)
+
+
+_type_info: Callable[[Any], inspect.Type] = cache(inspect.type_info)
+
+
+def _checked(value: object, kind: inspect.Type) -> object:
+    """msgspec would refuse the same input, but without the place and the cure."""
+    match kind:
+        case inspect.UnionType(types=types):
+            kinds = [each for each in types if not isinstance(each, inspect.NoneType)]
+            fitting = [each for each in kinds if _is_container(each) == isinstance(value, list | dict)]
+            return None if value is None else _checked(value, (fitting or kinds)[0])
+        case inspect.StructType():
+            return _checked_struct(_expect(value, dict, "a table of keys"), kind)
+        case inspect.DictType(value_type=inner):
+            items = _expect(value, dict, "a table of keys").items()
+            return {key: _checked_at(key, item, inner) for key, item in items}
+        case inspect.ListType(item_type=inner):
+            items = enumerate(_expect(value, list, "a list in [brackets]"), 1)
+            return [_checked_at(f"item {index}", item, inner) for index, item in items]
+        case inspect.LiteralType(values=words):
+            word = str(value).strip().lower().replace("_", "-")
+            if word not in words:
+                raise ExplorerError(f"unknown value '{value}'", suggest(word, map(str, words)))
+            return word
+        case inspect.FloatType() | inspect.IntType():
+            return _checked_number(value, kind)
+        case inspect.StrType():
+            return _expect(value, str, 'text in "quotes"')
+        case inspect.BoolType():
+            return _expect(value, bool, "true or false")
+    return value
+
+
+def _is_container(kind: inspect.Type) -> bool:
+    return isinstance(kind, inspect.ListType | inspect.DictType | inspect.StructType)
+
+
+def _checked_at(place: str, value: object, kind: inspect.Type) -> object:
+    with located(place):
+        return _checked(value, kind)
+
+
+def _expect(value: object, kind: type, wanted: str) -> Any:
+    if not isinstance(value, kind):
+        raise ExplorerError(f"{repr(value)[:40]} does not fit here", f"Write {wanted}.")
+    return value
+
+
+def _checked_struct(table: dict[str, object], kind: inspect.StructType) -> dict[str, object]:
+    fields = {field.encode_name: field for field in kind.fields}
+    checked: dict[str, object] = {}
+    for typed, value in table.items():
+        key = re.sub(r"[- ]", "_", typed.strip().lower())
+        if key not in fields:
+            raise ExplorerError(f"unknown key '{typed}'", suggest(key, fields))
+        if key in checked:
+            raise ExplorerError(f"the key '{key}' is given twice", "Keep one of them.")
+        checked[key] = _checked_at(key, value, fields[key].type)
+    for key, field in fields.items():
+        if field.required and key not in checked:
+            raise ExplorerError(f"the key '{key}' is missing", "Add it above the first [table] that follows.")
+    return checked
+
+
+def _checked_number(value: Any, kind: inspect.FloatType | inspect.IntType) -> float:
+    whole = isinstance(kind, inspect.IntType)
+    least, most = kind.ge if kind.gt is None else kind.gt, kind.le
+    assert least is not None and most is not None, "every number in a form has bounds"
+    span = f"from {least:,.15g} to" if kind.gt is None else f"above {least:,.15g}, up to"
+    cure = f"Give a {'whole ' * whole}number {span} {most:,.15g}."
+    try:
+        number = float(value)
+    except (TypeError, ValueError, OverflowError):
+        raise ExplorerError(f"{repr(value)[:40]} is not a number", cure) from None
+    # Phrased so that NaN fails too.
+    if isinstance(value, bool) or not least <= number <= most or number == kind.gt or (whole and number % 1):
+        raise ExplorerError(f"{value} is out of range", cure)
+    return int(number) if whole else number

@@ -1,0 +1,64 @@
+"""Splitting a game's score into what was possible, what was given away, and what the dice did."""
+
+import math
+from typing import NamedTuple
+
+from tui_explorer.learning.policy import TIE
+from tui_explorer.learning.solver import Solver
+from tui_explorer.world.game import Game, Move
+from tui_explorer.world.model import GOES_ON, Floats
+
+
+class Verdict(NamedTuple):
+    move: Move
+    worth: Floats  # each action's best expected score from here, with the moves that were left
+    best: int
+    cost: float  # worth of the best action, less worth of the chosen one
+    luck: float  # worth of what happened, less worth of the chosen action
+
+
+class Review(NamedTuple):
+    """score = par - mistakes + luck. In an unfinished game the left side is score + to_come."""
+
+    score: float
+    par: float
+    mistakes: float
+    luck: float
+    start_luck: float  # the part of luck that came from the draw of the start
+    to_come: float
+    finished: bool
+    verdicts: tuple[Verdict, ...]
+
+    @property
+    def skill(self) -> float:
+        return self.par - self.mistakes
+
+
+def review_game(game: Game, solver: Solver) -> Review:
+    """Works from the last move to the first, so it holds the values for one move count at a time."""
+    par, horizons = solver.par, solver.values_from(game.moves_left)
+    values = next(horizons)
+    after = to_come = float(values[game.state]) if game.ending == GOES_ON else 0.0
+    verdicts = []
+    for move in reversed(game.moves):
+        worth = solver.table(values, state=move.state)
+        top, chosen = float(worth.max()), float(worth[move.action])
+        cost, luck = _exact(top - chosen, top), _exact(move.reward + after - chosen, top)
+        verdicts.append(Verdict(move, worth, int(worth.argmax()) if cost else move.action, cost, luck))
+        after, values = top, next(horizons)
+    start_luck = _exact(after - par, par)
+    return Review(
+        score=game.score,
+        par=par,
+        mistakes=math.fsum(verdict.cost for verdict in verdicts),
+        luck=math.fsum([start_luck, *(verdict.luck for verdict in verdicts)]),
+        start_luck=start_luck,
+        to_come=to_come,
+        finished=game.over,
+        verdicts=tuple(reversed(verdicts)),
+    )
+
+
+def _exact(difference: float, scale: float) -> float:
+    """Rounding error is neither a mistake nor luck."""
+    return 0.0 if abs(difference) <= TIE / 10 * max(abs(scale), 1) else difference

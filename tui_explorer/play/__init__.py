@@ -1,0 +1,1 @@
+"""The state of play, in plain objects that tests drive without a screen."""

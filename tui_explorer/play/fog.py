@@ -1,0 +1,37 @@
+"""What a player who cannot see the map has found out."""
+
+from tui_explorer.world.game import Game, Move
+from tui_explorer.world.grid import Cell, GridLevel
+
+
+class Fog:
+    def __init__(self, level: GridLevel) -> None:
+        self.level = level
+        self.known: frozenset[Cell] = frozenset()
+        self.paid: frozenset[str] = frozenset()  # the tiles whose reward has been earned
+        self.scores: tuple[float, ...] = ()
+
+    def see(self, game: Game, last: int = 0) -> None:
+        """Take in a game's start and its moves, or only its last few."""
+        found, paid = {self.level.cell(game.start)}, set()
+        for move in game.moves[-last:]:
+            touched = self._touched(move)
+            found |= {self.level.cell(move.next_state), *touched}
+            paid |= {self.level.rows[row][column] for row, column in self._paying(move, touched)}
+        self.known, self.paid = self.known | found, self.paid | paid
+
+    def finish(self, game: Game) -> None:
+        self.see(game)
+        self.scores += (game.score,)
+
+    def _touched(self, move: Move) -> list[Cell]:
+        """The wall or door that was bumped, or the cliff that was fallen off."""
+        if self.level.tile(self.level.cell(move.state)).effect == "exit":
+            return []
+        ahead, landed = self.level.route(move.state, move.taken)
+        return [landed] if ahead is None else [ahead, landed]
+
+    def _paying(self, move: Move, touched: list[Cell]) -> list[Cell]:
+        if not touched:
+            return [self.level.cell(move.state)]
+        return [] if self.level.tile(touched[-1]).effect == "exit" else touched[-1:]

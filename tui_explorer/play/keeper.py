@@ -1,0 +1,42 @@
+"""Writing to disk in order, off the screen's thread."""
+
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
+
+from tui_explorer.errors import ExplorerError
+
+Write = Callable[[], object]
+
+
+class Keeper:
+    """A write that fails is reported once and tried again with the next, so freeing the disk loses nothing."""
+
+    def __init__(self) -> None:
+        self.on_problem: Callable[[str], None] = lambda message: None
+        self.problem = ""
+        self._waiting: deque[Write] = deque()
+        self._thread = ThreadPoolExecutor(1, "keeper")
+
+    def submit(self, write: Write, patience: float = 0.0) -> None:
+        """Waits up to `patience` seconds for the write to be on the disk."""
+        self._waiting.append(write)
+        self.flush(patience)
+
+    def flush(self, patience: float | None = None) -> None:
+        done, _ = wait([self._thread.submit(self._write_all)], patience)
+        for future in done:
+            future.result()
+
+    def report(self, error: ExplorerError) -> None:
+        if self.problem != str(error):
+            self.problem = str(error)
+            self.on_problem(self.problem)
+
+    def _write_all(self) -> None:
+        try:
+            while self._waiting:
+                self._waiting[0]()
+                self._waiting.popleft()
+        except ExplorerError as error:
+            self.report(error)

@@ -1,0 +1,142 @@
+"""Player and agent, move for move, with the same dice."""
+
+from collections.abc import Callable
+from typing import Annotated, NamedTuple
+
+from msgspec import Meta, Struct
+
+from tui_explorer.learning.agent import Agent
+from tui_explorer.learning.measured import Checkpoint, MeasuredRun, episodes_to_reach
+from tui_explorer.learning.policy import TIE, best_actions
+from tui_explorer.learning.settings import Settings, default_gamma
+from tui_explorer.learning.solver import Solver
+from tui_explorer.play.session import next_seed
+from tui_explorer.progress import Progress
+from tui_explorer.text import counted
+from tui_explorer.world.game import Game
+from tui_explorer.world.level import Level
+from tui_explorer.world.options import Seed
+
+STRENGTHS = {"10 episodes": 10, "100 episodes": 100, "1,000 episodes": 1000, "fully trained": 0, "perfect": 0}
+GUEST = "the loaded agent"
+CLOSE = 1e-9
+
+BestOf = Annotated[int, Meta(ge=1, le=99)]
+
+
+class Opponent(NamedTuple):
+    name: str
+    choose: Callable[[Game], int]
+    agent: Agent
+    checkpoints: tuple[Checkpoint, ...]  # of the whole run that it was taken from
+
+    @classmethod
+    def of(cls, name: str, agent: Agent, checkpoints: tuple[Checkpoint, ...] = ()) -> "Opponent":
+        return cls(name, lambda game: int(agent.policy[game.state]), agent, checkpoints)
+
+
+def train_opponent(solver: Solver, settings: Settings, strength: str, progress: Progress) -> Opponent:
+    """The run goes to its end whatever the strength, to tell when it overtook the player."""
+    run, early = MeasuredRun(solver, settings), None
+    while not run.done:
+        run.advance(run.slice)
+        if early is None and 0 < STRENGTHS[strength] <= run.episodes:
+            early = run.agent()
+        progress(run.progress)
+    if strength == "perfect":
+        return perfect_opponent(solver)._replace(checkpoints=tuple(run.checkpoints))
+    name = f"after {counted(early.episodes, 'episode')}" if early else "fully trained"
+    return Opponent.of(name, early or run.agent(), tuple(run.checkpoints))
+
+
+def perfect_opponent(solver: Solver) -> Opponent:
+    """It expects par: unlike a Q-table, it knows how many moves are left."""
+    unhurried = solver.optimal_agent(default_gamma(solver.model))
+
+    def choose(game: Game) -> int:
+        best = best_actions(solver.table(solver.values(game.moves_left - 1), state=game.state), TIE)
+        direct = int(unhurried.policy[game.state])  # with time to spare, dawdling would tie with it
+        return direct if best[direct] else int(best.argmax())
+
+    return Opponent("perfect", choose, unhurried, ())
+
+
+class SavedRace(Struct, kw_only=True):
+    seed: Seed
+    best_of: BestOf
+    opponent: str
+    settings: Settings
+    games: list[list[int]] = []
+
+
+class Round(NamedTuple):
+    mine: Game
+    theirs: Game
+
+    @property
+    def lead(self) -> int:
+        """1 if the player is ahead, -1 if the agent is, and 0 for a draw."""
+        return (self.mine.score > self.theirs.score + CLOSE) - (self.theirs.score > self.mine.score + CLOSE)
+
+
+class Race:
+    def __init__(self, level: Level, seed: int, best_of: int, opponent: Opponent) -> None:
+        self.level, self.seed, self.best_of, self.opponent = level, seed, best_of, opponent
+        self.rounds: list[Round] = []
+        self.next_round()
+
+    @property
+    def round(self) -> Round:
+        return self.rounds[-1]
+
+    @property
+    def finished_rounds(self) -> list[Round]:
+        return [each for each in self.rounds if each.mine.over and each.theirs.over]
+
+    @property
+    def tally(self) -> tuple[int, int]:
+        leads = [each.lead for each in self.finished_rounds]
+        return leads.count(1), leads.count(-1)
+
+    @property
+    def over(self) -> bool:
+        wins, losses = self.tally
+        left = self.best_of - len(self.finished_rounds)
+        return left == 0 or abs(wins - losses) > left
+
+    def next_round(self) -> None:
+        seed = next_seed(self.seed, len(self.rounds))
+        self.rounds.append(Round(Game(self.level, seed), Game(self.level, seed)))
+
+    def move(self, action: int) -> None:
+        mine = self.round.mine
+        if not mine.over and self.level.model.allowed[mine.state, action]:
+            mine.move(action)
+            self.agent_moves()
+
+    def agent_moves(self, count: int = 1) -> None:
+        theirs = self.round.theirs
+        for _ in range(count):
+            if theirs.over:
+                return
+            theirs.move(self.opponent.choose(theirs))
+
+    def replay(self, games: list[list[int]]) -> None:
+        for index, actions in enumerate(games):
+            if index:
+                self.next_round()
+            for action in actions:
+                self.move(action)
+            if self.round.mine.over:
+                self.agent_moves(self.level.model.max_moves)
+
+    def overtaking(self, skill: float) -> str:
+        """When the agent's expected score passed the player's skill for good."""
+        points = list(self.opponent.checkpoints)
+        if len(points) < 2:
+            return ""
+        if (episodes := episodes_to_reach(points, skill + CLOSE)) is not None:
+            return f"The learner overtook you after {counted(episodes, 'episode')}."
+        if (episodes := episodes_to_reach(points, skill - CLOSE)) is not None:
+            return f"The learner drew level with you after {counted(episodes, 'episode')}."
+        return f"The learner had not overtaken you after {counted(points[-1].episodes, 'episode')}."

@@ -1,0 +1,203 @@
+"""One player on one level: the game under way, the workers, and who is ahead."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cached_property
+from typing import TypeVar
+
+import msgspec
+import numpy as np
+
+from tui_explorer.errors import ExplorerError
+from tui_explorer.learning.agent import Agent
+from tui_explorer.learning.quiz import Question, ask
+from tui_explorer.learning.review import Review, review_game
+from tui_explorer.learning.run import Run
+from tui_explorer.learning.settings import Settings, resolve
+from tui_explorer.learning.solver import Solver
+from tui_explorer.play.fog import Fog
+from tui_explorer.play.player import Player
+from tui_explorer.play.team import Team
+from tui_explorer.play.worker import Snapshot, Worker
+from tui_explorer.progress import Cancelled
+from tui_explorer.world.game import Game
+from tui_explorer.world.grid import GridLevel
+from tui_explorer.world.level import Level
+from tui_explorer.world.options import MAX_SEED, Options
+
+State = TypeVar("State", bound=msgspec.Struct)
+COMMIT_PATIENCE = 0.5
+
+
+class SavedGame(msgspec.Struct):
+    seed: int
+    actions: list[int]
+    second: bool = False
+
+
+class Session:
+    """`changed` is called, from any thread, when background work has something new to show."""
+
+    def __init__(self, player: Player, level: Level, seed: int) -> None:
+        self.player, self.level = player, level
+        self.changed: Callable[[], None] = lambda: None
+        self.solver = Solver(level, self._heard_from_solver)
+        self.team = Team(self.solver, player.limits, self._heard_from_worker)
+        self.par: float | None = None
+        self.optimal: Agent | None = None
+        self.solving: float | None = None  # the share done, while the solver is slow
+        self.gave_up = False
+        self.game = Game(level, seed)
+        self.reviewed: tuple[Game, Review] | None = None
+        self.locked: frozenset[str] = frozenset()
+        self.agent_hidden = False
+        self._last_finished: Game | None = None
+        self._ids: dict[Game, int] = {}
+        self._questions = 0
+
+        self._past = past = player.read(lambda book: book.entries(level))
+        self.best_score = max((entry.score for entry in past), default=None)
+        self.best_skill = max((entry.skill for entry in past if entry.skill is not None), default=None)
+        self.fog = Fog(level) if player.preferences.fog and isinstance(level, GridLevel) else None
+        self.mode = "fog" if self.fog else "play"
+        if self.fog:
+            for game in player.read(lambda book: book.games(level, "fog")):
+                self.fog.finish(game)
+            self.fog.see(self.game)
+
+    @property
+    def seed(self) -> int:
+        return self.game.seed
+
+    @property
+    def secret(self) -> str:
+        """Why nothing may give away the map or the answer now, if that is so."""
+        return "That would give the map away. Press b to lift the fog." if self.fog else ""
+
+    @cached_property
+    def blank(self) -> Agent:
+        """The table that every learner starts from."""
+        q = self.level.model.blank_table()
+        return Agent(self.level, q, np.zeros(q.shape, np.int8))
+
+    def resume(self, only_seed: int | None = None) -> None:
+        """Go on with the game that was left unfinished, unless another seed was asked for."""
+        if (saved := self.kept(self.mode, SavedGame)) and only_seed in (None, saved.seed):
+            with suppress(ExplorerError):
+                self.game = Game(self.level, saved.seed, saved.actions, saved.second)
+            if self.fog:
+                self.fog.see(self.game)
+
+    def warm_up(self) -> None:
+        """Find par and compile the learner. Slow the first time, so it belongs on a background thread."""
+        try:
+            self.par = self.solver.par
+        finally:
+            self.solving = None
+        self.changed()
+        for entry in self.player.read(lambda book: book.rated_entries(self.solver)):
+            self._note_skill(entry.skill)
+        Run(self.level, self.settings()).advance(0)
+
+    def find_optimal(self, like: Settings | None) -> None:
+        self.gave_up = False
+        self.optimal = self.solver.optimal_agent((like or self.settings()).gamma)
+
+    def move(self, action: int) -> None:
+        if self.game.over or not self.level.model.allowed[self.game.state, action]:
+            return
+        self.game.move(action)
+        if self.fog:
+            self.fog.see(self.game, last=1)
+        if self.game.over:
+            if self.fog:
+                self.fog.finish(self.game)
+            self.record(self.game, self.mode)
+
+    def restart(self) -> None:
+        """The next game has the next seed, so that its slips cannot be learned by heart."""
+        if self.game.moves:
+            self.game = Game(self.level, next_seed(self.seed))
+            self.keep_unfinished()
+        if self.fog:
+            self.fog.see(self.game)
+
+    def record(self, game: Game, mode: str) -> None:
+        """Store a finished game. It is on the disk before the player is told that it is over."""
+        self._last_finished = game
+        self.best_score = game.score if self.best_score is None else max(self.best_score, game.score)
+        self.player.keeper.submit(
+            lambda: self._ids.update({game: self.player.scorebook.add(game, mode)}), COMMIT_PATIENCE
+        )
+
+    def last_game(self) -> Game | None:
+        if self._last_finished is None and self._past:
+            return self.player.scorebook.replay(self._past[-1].id, self.level)
+        return self._last_finished
+
+    def review(self, game: Game) -> Review:
+        self.gave_up = False
+        return review_game(game, self.solver if game.level is self.level else Solver(game.level))
+
+    def rate(self, game: Game) -> Review:
+        """Review a recorded game and store its skill. It belongs on a background thread."""
+        review = self.review(game)
+        self.reviewed = (game, review)
+        self._note_skill(review.skill)
+        self.player.keeper.submit(lambda: self.player.scorebook.rate(self._ids.pop(game, 0), review))
+        return review
+
+    def _note_skill(self, skill: float | None) -> None:
+        self.best_skill = max((each for each in (skill, self.best_skill) if each is not None), default=None)
+
+    def next_question(self, agent: Agent) -> Question:
+        self._questions += 1
+        return ask(agent, self.seed, self._questions - 1)
+
+    def answer(self, question: Question, typed: str) -> bool:
+        return question.is_right(typed)
+
+    def settings(self, options: Options | None = None, under: Options | None = None) -> Settings:
+        """Each worker gets the next seed, unless it is given one."""
+        seeded = Options(seed=next_seed(self.seed, self.team.hired))
+        return resolve(self.level, (options or Options()).over(seeded), under)
+
+    def train(self, options: Options | None = None, speed: float | None = None) -> Worker:
+        self.gave_up = False
+        return self.team.train(self.settings(options), speed)
+
+    def keep_unfinished(self) -> None:
+        game = self.game
+        saved = SavedGame(game.seed, game.actions, game.second)
+        self.keep(self.mode, saved if game.moves and not game.over else None)
+
+    def keep(self, mode: str, state: msgspec.Struct | None) -> None:
+        text = None if state is None else msgspec.json.encode(state).decode()
+        self.player.keeper.submit(lambda: self.player.scorebook.keep_unfinished(self.level, mode, text))
+
+    def close(self) -> None:
+        self.gave_up = True
+        self.team.stop_all()
+        if self.game.moves and not self.game.over:
+            self.keep_unfinished()
+
+    def kept(self, mode: str, kind: type[State]) -> State | None:
+        for text in self.player.read(lambda book: book.unfinished(self.level, mode)):
+            with suppress(msgspec.DecodeError):
+                return msgspec.json.decode(text, type=kind)
+        return None
+
+    def _heard_from_solver(self, share: float) -> None:
+        if self.gave_up:
+            raise Cancelled
+        if self.par is None:
+            self.solving = share
+            self.changed()
+        self.player.limits.cpu.rest()
+
+    def _heard_from_worker(self, snapshot: Snapshot) -> None:
+        self.changed()
+
+
+def next_seed(seed: int, by: int = 1) -> int:
+    return (seed + by) % (MAX_SEED + 1)

@@ -1,0 +1,78 @@
+"""The workers that train on one level."""
+
+from collections.abc import Callable
+
+from tui_explorer.errors import ExplorerError
+from tui_explorer.learning.agent import Agent
+from tui_explorer.learning.measured import Checkpoint
+from tui_explorer.learning.settings import Settings
+from tui_explorer.learning.solver import Solver
+from tui_explorer.play.pace import NORMAL, SPEEDS
+from tui_explorer.play.player import Limits
+from tui_explorer.play.worker import Snapshot, Trainer, Worker
+
+
+class Team:
+    def __init__(self, solver: Solver, limits: Limits, published: Callable[[Snapshot], None]) -> None:
+        self._solver, self._limits, self._published = solver, limits, published
+        self.workers: list[Worker] = []
+        self.selected: Worker | None = None
+        self.hired = 0
+        self._gear = NORMAL
+
+    @property
+    def speed(self) -> float:
+        return SPEEDS[self._gear]
+
+    @property
+    def snapshot(self) -> Snapshot | None:
+        return self.selected.snapshot if self.selected else None
+
+    def train(self, settings: Settings, speed: float | None = None) -> Worker:
+        self._make_room()
+        trainer = Trainer(
+            self.hired + 1,
+            self._solver,
+            settings,
+            speed=speed or self.speed,
+            tick=self._limits.frame_seconds,
+            cpu=self._limits.cpu,
+            published=self._published,
+        )
+        self._hire(trainer)
+        trainer.start()
+        return trainer
+
+    def adopt(self, agent: Agent, score: float) -> None:
+        self._make_room()
+        checkpoints = (Checkpoint(agent.episodes, score),)
+        self._hire(Worker(self.hired + 1, Snapshot(agent, "loaded", 1.0, checkpoints=checkpoints)))
+
+    def select(self, offset: int) -> None:
+        if self.selected:
+            self.selected = self.workers[(self.workers.index(self.selected) + offset) % len(self.workers)]
+
+    def shift(self, gears: int) -> None:
+        self._gear = min(max(self._gear + gears, 0), len(SPEEDS) - 1)
+        for worker in self.workers:
+            worker.set_speed(self.speed)
+
+    def toggle_full_speed(self) -> None:
+        self.shift(NORMAL - self._gear if self.speed == SPEEDS[-1] else len(SPEEDS))
+
+    def stop_all(self) -> None:
+        for worker in self.workers:
+            worker.stop()
+
+    def _hire(self, worker: Worker) -> None:
+        self.hired += 1
+        self.workers.append(worker)
+        self.selected = worker
+
+    def _make_room(self) -> None:
+        if len(self.workers) < self._limits.workers:
+            return
+        idle = [worker for worker in self.workers if not worker.snapshot.active]
+        if not idle:
+            raise ExplorerError(f"{len(self.workers)} workers are busy", "Wait for one, or stop one with x.")
+        self.workers.remove(idle[0])

@@ -1,0 +1,164 @@
+"""A training run on its own thread. It publishes snapshots and never touches a widget."""
+
+import math
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from tui_explorer.errors import ExplorerError
+from tui_explorer.learning.agent import Agent
+from tui_explorer.learning.diagnosis import diagnose
+from tui_explorer.learning.measured import Checkpoint, MeasuredRun
+from tui_explorer.learning.run import FOREVER, Curve, Update
+from tui_explorer.learning.settings import Settings
+from tui_explorer.learning.solver import Solver
+from tui_explorer.play.cpu import CpuShare
+from tui_explorer.play.pace import WATCH_SECONDS, steps_due
+from tui_explorer.progress import Cancelled
+
+Status = Literal["starting", "running", "paused", "done", "stopped", "loaded"]
+NO_CURVE = Curve(np.zeros(0, np.int64), np.zeros(0), np.zeros(0), np.zeros(0))
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    agent: Agent
+    status: Status = "starting"
+    progress: float = 0.0
+    state: int | None = None
+    epsilon: float = 0.0
+    steps_per_second: float = 0.0
+    curve: Curve = NO_CURVE
+    checkpoints: tuple[Checkpoint, ...] = ()
+    update: Update | None = None
+    remark: str = ""  # why it fell short, or failed
+
+    @property
+    def greedy_score(self) -> float | None:
+        return self.checkpoints[-1].score if self.checkpoints else None
+
+    @property
+    def active(self) -> bool:
+        return self.status in ("starting", "running", "paused")
+
+
+class Worker:
+    """On its own, the holder of a finished agent."""
+
+    def __init__(self, number: int, snapshot: Snapshot) -> None:
+        self.number, self.snapshot = number, snapshot
+        self.speed, self.paused = 1.0, False
+        self._stopping = False
+        self._wake = threading.Event()
+
+    def set_speed(self, speed: float) -> None:
+        self.speed = speed
+        self._wake.set()
+
+    def toggle_pause(self) -> None:
+        self.paused = not self.paused
+        self._wake.set()
+
+    def stop(self) -> None:
+        self._stopping = True
+        self._wake.set()
+
+    def wait(self) -> None:
+        pass
+
+
+class Trainer(Worker):
+    def __init__(
+        self,
+        number: int,
+        solver: Solver,
+        settings: Settings,
+        *,
+        speed: float,
+        tick: float,
+        cpu: CpuShare,
+        published: Callable[[Snapshot], None],
+    ) -> None:
+        self._run = MeasuredRun(solver, settings)
+        super().__init__(number, Snapshot(self._run.agent(), epsilon=settings.epsilon))
+        self.speed, self._cpu, self._published = speed, cpu, published
+        self._tick = max(tick, self._run.q.size / 5e6)  # a large table takes a while to copy
+        self._watched = self._busy = 0.0
+        self._thread = threading.Thread(target=self._work, daemon=True, name=f"trainer {number}")
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def wait(self) -> None:
+        self._thread.join()
+
+    def _work(self) -> None:
+        run = self._run
+        try:
+            run.solver.check_converges(run.settings.gamma)
+            run.advance(0)  # compiling is not watching time
+            while not run.done and not self._stopping:
+                self._one_tick()
+            diagnosis = diagnose(run, run.solver) if run.done else None
+            self._publish("done" if run.done else "stopped", remark=diagnosis.sentence if diagnosis else "")
+        except ExplorerError as error:
+            self._publish("done" if run.done else "stopped", remark=str(error))
+        except Cancelled:
+            self._publish("done" if run.done else "stopped")
+
+    def _one_tick(self) -> None:
+        run, began = self._run, time.monotonic()
+        self._wake.clear()
+        if self.paused and not self._stopping:
+            self._publish("paused")
+            self._wake.wait()
+            return
+        speed, steps_before = self.speed, run.steps
+        if speed < math.inf:
+            self._watched += speed * self._tick / WATCH_SECONDS
+        while not (run.done or self._wake.is_set()) and time.monotonic() < began + self._tick:
+            behind = steps_due(self._watched, self._budget()) - run.steps if speed < math.inf else FOREVER
+            if behind < 1:
+                self._cpu.rest()
+                self._wake.wait(began + self._tick - time.monotonic())
+                break
+            run.advance(int(min(behind, run.slice)))
+            if behind > run.slice:
+                self._cpu.rest()
+        took = time.monotonic() - began
+        self._busy += took
+        while steps_due(self._watched + 0.01, self._budget()) < run.steps:  # after a burst at full speed
+            self._watched += 0.01
+        if not run.done:
+            self._publish("running", (run.steps - steps_before) / max(took, 1e-9))
+
+    def _budget(self) -> float:
+        """The run's length in steps, which for a run of so many episodes is a guess."""
+        run = self._run
+        if run.settings.steps:
+            return run.settings.steps
+        left = (run.settings.episodes or 0) - run.episodes
+        return run.steps + left * (run.steps + run.model.depth) / (run.episodes + 1)
+
+    def _publish(self, status: Status, rate: float | None = None, remark: str = "") -> None:
+        run = self._run
+        agent = self.snapshot.agent if self.snapshot.agent.steps == run.steps else run.agent()
+        _ = agent.value_range  # worked out here, to keep it off the screen's thread
+        snapshot = Snapshot(
+            agent,
+            status,
+            progress=1.0 if run.done else (min(self._watched, 1) + run.progress) / 2,
+            state=run.state,
+            epsilon=run.epsilon,
+            steps_per_second=run.steps / max(self._busy, 1e-9) if rate is None else rate,
+            curve=run.curve(),
+            checkpoints=tuple(run.checkpoints),
+            update=run.last_update(),
+            remark=remark,
+        )
+        self.snapshot = snapshot if snapshot.active else replace(snapshot, state=None)
+        self._published(self.snapshot)

@@ -1,0 +1,1 @@
+"""What is kept on disk: folders, preferences, the level catalogue, agents and the scorebook."""

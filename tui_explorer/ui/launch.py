@@ -1,0 +1,44 @@
+"""Running the app as a whole process."""
+
+import gc
+import os
+import signal
+import sys
+from typing import NoReturn
+
+from tui_explorer.errors import ExplorerError
+from tui_explorer.ui.app import ExplorerApp
+
+
+def prepare_terminal() -> None:
+    """Call before the app is made."""
+    if not (os.isatty(0) and os.isatty(2)):
+        raise ExplorerError("the game needs a terminal", "Run it in one; over SSH, use ssh -t.")
+    for name in ("COLUMNS", "LINES"):  # if exported, they would freeze the size
+        os.environ.pop(name, None)
+
+
+def launch(app: ExplorerApp) -> NoReturn:
+    """Ends the process without waiting for a compile or a solver that is still at work."""
+
+    def leave(*_: object) -> NoReturn:
+        app.put_away()
+        os._exit(app.return_code or 0)
+
+    # Compiling is Python code on another thread: have it yield to keys quickly, and collect rarely.
+    sys.setswitchinterval(0.0005)
+    gc.freeze()
+    gc.set_threshold(5000, 20, 500)
+    if sys.platform != "win32":
+        from tui_explorer.ui.terminal import ThriftyDriver, watch_for_hang_up
+
+        app.driver_class = ThriftyDriver
+        signal.signal(signal.SIGHUP, leave)
+        watch_for_hang_up(leave)
+    for polite in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(polite, lambda *_: app.exit_from_signal())
+    app.run()
+    app.put_away()
+    if problem := app.player.keeper.problem:
+        print(problem, file=sys.stderr, flush=True)
+    leave()

@@ -1,0 +1,111 @@
+"""The one widget that shows a view. Textual does not compare frames, so this does."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, cast
+
+from rich.cells import cell_len
+from rich.segment import Segment
+from textual import events
+from textual.content import Content
+from textual.geometry import Region
+from textual.message import Message
+from textual.strip import Strip
+from textual.widget import Widget
+
+from tui_explorer.ui.views.canvas import Canvas, Line, View, fit
+
+if TYPE_CHECKING:
+    from tui_explorer.ui.app import ExplorerApp
+
+SMALLEST_WIDTH = 12
+
+
+class Pane(Widget):
+    ALLOW_SELECT = False
+
+    @dataclass
+    class Wheeled(Message):
+        pane: "Pane"
+        rows: int
+
+    @dataclass
+    class Pointed(Message):
+        """A button is down over something that the view has named."""
+
+        pane: "Pane"
+        target: tuple[int, int]
+        dragging: bool
+
+    def __init__(self, id: str, view: View | None = None, classes: str = "box") -> None:
+        super().__init__(id=id, classes=classes)
+        self._view, self._heading = view, ""
+        self._canvas = Canvas(0, 0)
+        self._lines: list[Line] = []
+
+    def show(self, view: View, title: str = "") -> None:
+        if title != self._heading:
+            self._heading, self.border_title = title, Content(title)  # Content is never read as markup
+        if view == self._view:
+            return
+        self._view, before = view, self._lines
+        self._paint()
+        if len(before) != len(self._lines):
+            self.refresh()
+        elif changed := [
+            _change(y, *pair)
+            for y, pair in enumerate(zip(before, self._lines, strict=True))
+            if pair[0] != pair[1]
+        ]:
+            self.refresh(*changed)
+
+    def _paint(self) -> None:
+        width, height = self._canvas.width, self._canvas.height = self.size
+        lines = self._view.paint(self._canvas) if self._view and width >= SMALLEST_WIDTH and height else []
+        self._lines = [fit(line, width) for line in [*lines, *[[]] * height][:height]]
+
+    def render_line(self, y: int) -> Strip:
+        if self.size != (self._canvas.width, self._canvas.height):
+            self._paint()
+        style = cast("ExplorerApp", self.app).ink.style
+        line = self._lines[y] if y < len(self._lines) else []
+        return Strip([Segment(text, style(role)) for text, role in line], self.size.width)
+
+    def on_mouse_scroll_down(self) -> None:
+        self.post_message(self.Wheeled(self, 3))
+
+    def on_mouse_scroll_up(self) -> None:
+        self.post_message(self.Wheeled(self, -3))
+
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        self._point(event, dragging=False)
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        if event.button:
+            self._point(event, dragging=True)
+
+    def _point(self, event: events.MouseEvent, dragging: bool) -> None:
+        if (offset := event.get_content_offset(self)) is not None and (
+            target := self._canvas.locate(*offset)
+        ):
+            self.post_message(self.Pointed(self, target, dragging))
+
+
+def _change(y: int, old: Line, new: Line) -> Region:
+    """The part of a row between what its two versions share on the left and on the right."""
+    left, right = _shared(old, new, 1), _shared(old, new, -1)
+    return Region(left, y, max(sum(cell_len(text) for text, _ in new) - left - right, 1), 1)
+
+
+def _shared(old: Line, new: Line, way: int) -> int:
+    cells = 0
+    for (was, old_role), (text, role) in zip(old[::way], new[::way], strict=False):
+        if (was, old_role) == (text, role):
+            cells += cell_len(text)
+            continue
+        if role == old_role:
+            for before, after in zip(was[::way], text[::way], strict=False):
+                if before != after:
+                    break
+                cells += cell_len(after)
+        break
+    return cells

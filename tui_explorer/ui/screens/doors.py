@@ -1,0 +1,56 @@
+"""The ways from the main screen to the others. Each is imported on first use, to keep the start quick."""
+
+from functools import partial
+from typing import ClassVar
+
+from tui_explorer.errors import ExplorerError
+from tui_explorer.play.race import SavedRace
+from tui_explorer.ui.commands import Command
+from tui_explorer.ui.screens.workshop import Workshop
+
+
+class Doors(Workshop):
+    MORE: ClassVar[tuple[Command, ...]] = ()
+
+    def open_level(self, level_id: str) -> None:
+        self.explorer.in_background(
+            partial(self.session.player.load_level, level_id), self.explorer.open_level
+        )
+
+    def do_levels(self) -> None:
+        from tui_explorer.ui.screens.levels import LevelsScreen
+
+        self.app.push_screen(LevelsScreen())
+
+    def do_race(self) -> None:
+        from tui_explorer.ui.screens.race import RaceScreen, race_form
+
+        snapshot = self.session.team.snapshot
+        guest = snapshot.agent if snapshot and snapshot.status == "loaded" else None
+        form = race_form(self.session, self.shown_settings or self.session.settings(), guest is not None)
+        self.ask(form, lambda plan: self.app.push_screen(RaceScreen(plan, guest)))
+
+    def resume_race(self) -> None:
+        if not self.session.secret and (plan := self.session.kept("race", SavedRace)):
+            from tui_explorer.ui.screens.race import RaceScreen
+
+            self.app.push_screen(RaceScreen(plan))
+
+    def do_review(self) -> None:
+        from tui_explorer.ui.screens.review import ReviewScreen
+
+        game = self.session.last_game()
+        if game is None:
+            raise ExplorerError("There is no game to review", "Finish one first.")
+        self.app.push_screen(ReviewScreen(game))
+
+    def do_step(self) -> None:
+        from tui_explorer.ui.screens.step import StepScreen
+
+        self.app.push_screen(StepScreen(self.shown_settings))
+
+    def do_quiz(self) -> None:
+        from tui_explorer.ui.screens.quiz import Quiz
+
+        worker = self.worker
+        self.app.push_screen(Quiz(self.session, lambda: worker.snapshot.agent))

@@ -1,0 +1,182 @@
+"""What all full screens share: the bars, the commands, and redrawing after each."""
+
+import inspect
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import TYPE_CHECKING, ClassVar, TypeVar, cast
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.command import DiscoveryHit, Hit, Hits, Provider
+from textual.screen import Screen
+
+from tui_explorer.errors import ExplorerError
+from tui_explorer.play.session import Session
+from tui_explorer.ui import commands
+from tui_explorer.ui.commands import Command
+from tui_explorer.ui.pane import Pane
+from tui_explorer.ui.screens.dialog import Dialog, Notice
+from tui_explorer.ui.views.bars import KeyBar, TitleBar
+from tui_explorer.ui.views.canvas import Lines, View
+
+if TYPE_CHECKING:
+    from tui_explorer.ui.app import ExplorerApp
+
+Answer = TypeVar("Answer")
+
+
+class Page(Screen[None]):
+    OFFERS: ClassVar[tuple[Command, ...]] = ()  # in the footer's order
+    LEAVE: ClassVar[Command] = commands.BACK
+    ABOUT: ClassVar[str] = ""  # the top of its help
+
+    def __init_subclass__(cls) -> None:
+        offered = (*cls.OFFERS, *commands.EVERYWHERE, cls.LEAVE)
+        cls.BINDINGS = [Binding(each.keys, f"do('{each.name}')") for each in offered if each.keys]
+        if any(each.name == "move" for each in offered):
+            cls.BINDINGS += [
+                Binding(keys, f"do('move', {way})") for way, keys in enumerate(commands.DIRECTIONS)
+            ]
+        super().__init_subclass__(inherit_bindings=False)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.message = ""  # shown until the next command
+        self._panes: dict[str | None, Pane] = {}
+
+    @property
+    def explorer(self) -> "ExplorerApp":
+        return cast("ExplorerApp", self.app)
+
+    @property
+    def session(self) -> Session:
+        return self.explorer.session
+
+    # What a screen fills in.
+
+    def body(self) -> ComposeResult:
+        raise NotImplementedError
+
+    def draw(self) -> None:
+        raise NotImplementedError
+
+    def heading(self) -> TitleBar:
+        return TitleBar((self.session.level.name, f"seed {self.session.seed}"))
+
+    def advice(self) -> str:
+        """The line above the footer, when there is no message."""
+        return ""
+
+    def footer(self) -> list[Command]:
+        return [each for each in self.offered() if each.keys or each.name == "move"]
+
+    def offered(self) -> list[Command]:
+        return list(self.OFFERS)
+
+    def session_opened(self) -> None:
+        """Called for the first level, and after each change of level."""
+
+    def put_away(self) -> None:
+        """Save what a hang-up would lose."""
+
+    # What every screen does.
+
+    def compose(self) -> ComposeResult:
+        yield Pane("title", classes="bar")
+        yield from self.body()
+        yield Pane("message", classes="bar")
+        yield Pane("keys", classes="bar")
+
+    def on_mount(self) -> None:
+        self._panes = {pane.id: pane for pane in self.query(Pane)}
+        self.redraw()
+
+    def on_screen_resume(self) -> None:
+        self.redraw()
+
+    def show(self, pane: str, view: View, title: str = "") -> None:
+        self._panes[pane].show(view, title)
+
+    def redraw(self) -> None:
+        if not self._panes or not self.is_attached:
+            return
+        self.draw()
+        keys = [
+            ((each.key_names or ["←↑↓→"])[0], each.title)
+            for each in (*self.footer(), commands.HELP, self.LEAVE)
+        ]
+        self.show("title", self.heading())
+        self.show(
+            "message", Lines([[(self.message, "accent") if self.message else (self.advice(), ""), ("", "")]])
+        )
+        self.show("keys", KeyBar(tuple(keys)))
+
+    def action_do(self, name: str, *arguments: int) -> None:
+        if self.is_current and self.app.screen is self:  # keys typed ahead may arrive after it has been left
+            self.attempt(partial(self._obey, name, *arguments))
+
+    def _obey(self, name: str, *arguments: int) -> None:
+        self.message = ""
+        command = next((each for each in self.OFFERS if each.name == name), None)
+        if command and command.spoils and (reason := self.session.secret):
+            self.message = reason
+        else:
+            getattr(self, f"do_{name}")(*arguments)
+
+    def attempt(self, deed: Callable[[], object]) -> None:
+        try:
+            deed()
+        except ExplorerError as error:
+            self.explorer.complain(error)
+        self.redraw()
+
+    def ask(self, dialog: Dialog[Answer], then: Callable[[Answer], object]) -> None:
+        def answered(answer: Answer | None) -> None:
+            if answer is not None:
+                self.attempt(partial(then, answer))
+
+        self.app.push_screen(dialog, answered)
+
+    def do_help(self) -> None:
+        listed = (*self.offered(), *commands.EVERYWHERE, self.LEAVE)
+        keys = [
+            (" ".join(each.key_names) or ("←↑↓→" if each.name == "move" else ""), each.title, each.help)
+            for each in listed
+        ]
+        self.app.push_screen(Notice("Help", inspect.cleandoc(self.ABOUT), keys))
+
+    def do_palette(self) -> None:
+        self.app.action_command_palette()
+
+    def do_theme(self) -> None:
+        self.app.search_themes()
+
+    def do_back(self) -> None:
+        if len(self.explorer.pages()) > 1:
+            self.dismiss()
+        else:
+            self.app.exit()
+
+    def do_quit(self) -> None:
+        self.do_back()
+
+
+class PageCommands(Provider):
+    """Feeds the palette with the commands of the screen under it."""
+
+    def _commands(self) -> Iterator[tuple[str, Callable[[], None], str]]:
+        if isinstance(page := self.screen, Page):
+            for each in (*page.offered(), commands.THEME, commands.HELP, page.LEAVE):
+                if each.name != "move":
+                    key = f" ({each.key_names[0]})".replace("[", "\\[") if each.keys else ""
+                    yield each.title, partial(page.action_do, each.name), each.help + key
+
+    async def discover(self) -> Hits:
+        for title, run, about in self._commands():
+            yield DiscoveryHit(title, run, help=about)
+
+    async def search(self, query: str) -> Hits:
+        matcher = self.matcher(query)
+        for title, run, about in self._commands():
+            if score := matcher.match(title) or 0.1 * (query.lower() in about.lower()):
+                yield Hit(score, matcher.highlight(title), run, help=about)

@@ -1,0 +1,220 @@
+"""The main screen: the board, the Q-table, the training curves and the scoreboard."""
+
+from functools import partial
+
+from textual.timer import Timer
+
+from tui_explorer.learning.agent import Agent
+from tui_explorer.play.pace import FULL_SPEED, speed_name
+from tui_explorer.text import signed
+from tui_explorer.ui import commands
+from tui_explorer.ui.commands import Command
+from tui_explorer.ui.screens.arena import SCROLLING
+from tui_explorer.ui.screens.doors import Doors
+from tui_explorer.ui.views import words
+from tui_explorer.ui.views.bars import TitleBar
+from tui_explorer.ui.views.board import board, with_game
+from tui_explorer.ui.views.canvas import AGENT, Line, Stack
+from tui_explorer.ui.views.fog import attempts_view
+from tui_explorer.ui.views.scene import Scene
+from tui_explorer.ui.views.score import ScoreView
+from tui_explorer.ui.views.table import TableView
+from tui_explorer.ui.views.training import TrainingView
+from tui_explorer.world.game import Game
+
+AUTOSAVE_SECONDS = 1.0
+OVERLAYS = ("agent", "optimal", "plain")
+WHILE_TRAINING = (commands.PAUSE, commands.STOP, commands.SLOWER, commands.FASTER, commands.FULL_SPEED)
+
+
+class PlayScreen(Doors):
+    ABOUT = """
+        Steer the robot @ to the goal G. Your score is the sum of the rewards, and par is the best score
+        that anyone can expect. Then press t: an agent that cannot see the map learns it by trial and error.
+
+        Q(state, move) is the agent's estimate of the score to come, and * marks its best move. The map shows
+        that move as an arrow, shaded by its value. The training score includes the random moves that the
+        agent makes with chance ε; the greedy score is what it expects without them.
+    """
+    LEAVE = commands.QUIT
+    OFFERS = (
+        *(commands.MOVE, commands.TRAIN, commands.RACE, commands.STEP, commands.RESTART, commands.LEVELS),
+        *(commands.REVIEW, commands.QUIZ, commands.FOG, commands.WATCH, commands.TUNE, commands.OVERLAY),
+        *Doors.MORE,
+        *WHILE_TRAINING,
+        *(commands.NEXT, commands.PREVIOUS, commands.PROCEED, commands.REPEAT),
+        *(commands.SAVE_AGENT, commands.LOAD_AGENT),
+        *SCROLLING,
+    )
+
+    def __init__(self, guest: Agent | None = None) -> None:
+        super().__init__()
+        self._guest = guest
+        self._overlay = OVERLAYS[0]
+        self._demo: Game | None = None
+        self._autosave: Timer | None = None
+
+    @property
+    def state(self) -> int:
+        return self.session.game.state
+
+    def session_opened(self) -> None:
+        self.stop_animating()
+        self._demo, self._browsing, self._overlay = None, None, OVERLAYS[0]
+        if self._guest:
+            self.adopt(self._guest)
+            self._guest = None
+        if self.session.fog and not self.session.agent_hidden:
+            self.session.train(speed=FULL_SPEED)
+        self.message = "Your unfinished game is back. Press r for a new one." * bool(self.session.game.moves)
+        self.resume_race()
+
+    # Drawing.
+
+    def heading(self) -> TitleBar:
+        session, speed = self.session, f"speed {speed_name(self.session.team.speed)}"
+        solving = f"solving {session.solving:.0%} (x stops) · " if session.solving is not None else ""
+        return TitleBar((*super().heading().parts, *["fog"] * bool(session.fog)), solving + speed)
+
+    def draw(self) -> None:
+        session, snapshot = self.session, self.session.team.snapshot
+        level, game, fog, demo = session.level, session.game, session.fog, self._demo
+        learned = snapshot.agent if snapshot else None
+        shown = {"agent": learned, "optimal": session.optimal}.get(self._overlay)
+        rival = demo.state if demo else snapshot.state if snapshot else None
+        scene = Scene(level, rival=rival, agent=shown, choice=self.choice)
+        if fog:
+            scene = Scene(level, known=fog.known, paid=fog.paid)
+        status = words.status(demo, "Agent", AGENT) if demo else words.status(game)
+        title = level.name + " · optimal values" * (shown is not None and shown is session.optimal)
+        self.show("board", Stack(board(with_game(scene, game)), [[*status, ("", "")]]), title)
+
+        if fog:
+            self.show("side", attempts_view(fog.scores, snapshot), "Attempts")
+        else:
+            self._draw_table(shown or learned or session.blank)
+
+        team = session.team
+        workers = tuple((worker.number, worker.snapshot) for worker in team.workers)
+        selected = team.selected.number if team.selected else 0
+        training = TrainingView(workers, selected, session.par, session.best_score, fog.scores if fog else ())
+        self.show("main", training, "Training")
+        greedy, slippery = snapshot.greedy_score if snapshot else None, not level.model.deterministic
+        score = ScoreView(
+            session.best_score, session.best_skill, greedy, session.par, slippery, not session.secret
+        )
+        self.show("aside", score, "You vs agent")
+
+    def _draw_table(self, agent: Agent) -> None:
+        session, snapshot = self.session, self.session.team.snapshot
+        here = (self._demo or session.game).state
+        notes: list[Line] = []
+        lit, title = None, "Optimal Q-table" if agent is session.optimal else "Q-table"
+        if snapshot and agent is snapshot.agent:
+            title += f" · worker {self.worker.number}"
+            if snapshot.remark:
+                notes = [[(snapshot.remark, "warning")]]
+            elif snapshot.active and snapshot.update:
+                notes = words.brief_update(session.level, snapshot.update)
+                lit = snapshot.update.state, snapshot.update.action
+        rows = 3 if snapshot and snapshot.active else 0
+        self.show("side", Stack(TableView(agent, self.table_focus(here), here, lit), notes, rows), title)
+
+    def advice(self) -> str:
+        session, game, snapshot = self.session, self._demo or self.session.game, self.session.team.snapshot
+        is_new = not session.player.preferences.has_trained
+        if game.over and not self._demo:
+            last = f"{words.told(game.level, game.moves[-1]).capitalize()}. " * game.moves[-1].slipped
+            if session.fog:
+                return f"{last}Enter tries again, and what you have found stays found."
+            if is_new and not last:
+                return "Now press t, and watch an agent learn this level from nothing."
+            if self._played_perfectly():
+                return f"{last}No mistakes! Enter: next level."
+            return f"{last}Enter: try again · e: review your moves"
+        if game.moves:
+            return f"{words.told(game.level, game.moves[-1])}: {signed(game.moves[-1].reward)}"
+        if snapshot and snapshot.status == "starting":
+            return "Compiling the learner. This takes a few seconds, the first time only."
+        if session.fog:
+            return "You see only what you have touched. Press o for a map that you don't know."
+        if self.choice is not None and not snapshot:
+            return "Choose a move with the arrows, and make it with Enter."
+        if is_new and session.best_score is None and not snapshot:
+            return "You are @. Reach G with the arrow keys, then press t to train a rival."
+        return session.level.description
+
+    def footer(self) -> list[Command]:
+        snapshot, listed = self.session.team.snapshot, super().footer()
+        first: tuple[Command, ...] = ()
+        if snapshot and snapshot.active:
+            first = (*WHILE_TRAINING, *[commands.NEXT] * (len(self.session.team.workers) > 1))
+        elif snapshot:
+            first = (commands.MOVE, commands.WATCH, commands.RACE, commands.TRAIN, commands.LEVELS)
+        listed = [*first, *[each for each in listed if each not in (*first, *WHILE_TRAINING, *SCROLLING)]]
+        return [each for each in listed if not (each.spoils and self.session.secret)]
+
+    def _played_perfectly(self) -> bool:
+        reviewed = self.session.reviewed
+        return reviewed is not None and reviewed[0] is self.session.game and reviewed[1].mistakes < 1e-6
+
+    # Playing.
+
+    def play(self, action: int) -> None:
+        session, game = self.session, self.session.game
+        self._end_demo()
+        if game.over:
+            return
+        session.move(action)
+        if game.over:
+            self.explorer.in_background(partial(session.rate, game))
+        elif self._autosave is None:
+            self._autosave = self.set_timer(AUTOSAVE_SECONDS, self._save_game)
+
+    def _save_game(self) -> None:
+        self._autosave = None
+        self.session.keep_unfinished()
+
+    def do_restart(self) -> None:
+        self._end_demo()
+        self._browsing = None
+        self.session.restart()
+
+    def do_proceed(self) -> None:
+        if not self.session.game.over:
+            self.play_choice()
+            return
+        paths, here = list(self.session.player.level_paths()), self.session.level.id
+        if self._played_perfectly() and here in paths[:-1] and not self.session.fog:
+            self.open_level(paths[paths.index(here) + 1])
+        else:
+            self.do_restart()
+
+    def do_fog(self) -> None:
+        self.session.player.prefer(fog=self.session.mode != "fog")
+        self.explorer.open_level(self.session.level)
+        if self.session.player.preferences.fog and not self.session.fog:
+            self.message = "Fog is for grid levels."
+
+    def do_overlay(self) -> None:
+        self._overlay = OVERLAYS[(OVERLAYS.index(self._overlay) + 1) % len(OVERLAYS)]
+        self.message = f"Map view: {self._overlay}. Press m for the next."
+        if self._overlay == "optimal":
+            self.explorer.in_background(partial(self.session.find_optimal, self.shown_settings))
+
+    def do_watch(self) -> None:
+        policy = self.worker.snapshot.agent.policy
+        demo = self._demo = Game(self.session.level, self.session.seed)
+
+        def advance(moves: int) -> bool:
+            for _ in range(moves):
+                if not demo.over:
+                    demo.move(int(policy[demo.state]))
+            return not demo.over
+
+        self._browsing = None
+        self.animate_moves(advance)
+
+    def _end_demo(self) -> None:
+        self.stop_animating()
+        self._demo = None

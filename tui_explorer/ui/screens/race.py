@@ -1,0 +1,182 @@
+"""The race against an agent."""
+
+from functools import partial
+
+import msgspec
+
+from tui_explorer import forms
+from tui_explorer.learning.agent import Agent
+from tui_explorer.learning.review import Review
+from tui_explorer.learning.settings import Settings
+from tui_explorer.play.race import GUEST, STRENGTHS, BestOf, Opponent, Race, SavedRace, train_opponent
+from tui_explorer.play.session import Session, next_seed
+from tui_explorer.progress import Cancelled
+from tui_explorer.text import signed
+from tui_explorer.ui import commands
+from tui_explorer.ui.screens.arena import Arena
+from tui_explorer.ui.screens.form import Field, Form
+from tui_explorer.ui.screens.review import ReviewScreen
+from tui_explorer.ui.views import words
+from tui_explorer.ui.views.bars import TitleBar
+from tui_explorer.ui.views.board import board, with_game
+from tui_explorer.ui.views.canvas import Lines, Stack, bar
+from tui_explorer.ui.views.race import race_curve, race_result, race_rounds
+from tui_explorer.ui.views.scene import Scene
+from tui_explorer.world.game import Game
+
+
+def race_form(session: Session, settings: Settings, has_guest: bool) -> Form[SavedRace]:
+    def read(typed: dict[str, str]) -> SavedRace:
+        seed = next_seed(session.seed, bool(session.game.moves))
+        best_of = forms.convert(typed["best_of"], BestOf, "best of")
+        return SavedRace(seed=seed, best_of=best_of, opponent=typed["opponent"], settings=settings)
+
+    opponent = GUEST if has_guest else "fully trained"
+    fields = [
+        Field("opponent", opponent, "how long it has learned", [*STRENGTHS, *[GUEST] * has_guest]),
+        Field("best_of", "1" if session.level.model.deterministic else "3", "games, from 1 to 99"),
+    ]
+    return Form(
+        "Race", fields, read, "You and the agent move in turn with the same dice: when you slip, it slips."
+    )
+
+
+class RaceScreen(Arena):
+    ABOUT = """
+        You are @ and the agent is Q. Each of your moves is answered by one of its own, with the same roll of
+        the dice. The higher score wins the game.
+
+        The curve is the expected score of the learner as it trained. Where it crosses your skill (par, less
+        what your mistakes cost), it overtook you.
+    """
+    OFFERS = (
+        commands.MOVE,
+        commands.PROCEED._replace(help="Start the next game"),
+        commands.REVIEW,
+        commands.RESTART._replace(title="Rematch", help="Race again with new dice"),
+    )
+
+    def __init__(self, plan: SavedRace, guest: Agent | None = None) -> None:
+        super().__init__()
+        self._plan, self._guest = plan, guest
+        self.race: Race | None = None
+        self._reviews: dict[Game, Review] = {}
+        self._trained = 0.0
+
+    def on_mount(self) -> None:
+        self.explorer.in_background(self._prepare, self._begin)
+
+    def _prepare(self) -> Race:
+        plan, session = self._plan, self.session
+
+        def progress(share: float) -> None:
+            if not self.is_attached:
+                raise Cancelled
+            self._trained = share
+            self.explorer.request_redraw()
+            session.player.limits.cpu.rest()
+
+        if plan.opponent == GUEST and self._guest:
+            opponent = Opponent.of(GUEST, self._guest)
+        else:
+            opponent = train_opponent(session.solver, plan.settings, plan.opponent, progress)
+        race = Race(session.level, plan.seed, plan.best_of, opponent)
+        race.replay(plan.games)
+        self._reviews = {each.mine: session.review(each.mine) for each in race.finished_rounds}
+        return race
+
+    def _begin(self, race: Race) -> None:
+        self.race = race
+
+    @property
+    def state(self) -> int:
+        return self.race.round.mine.state if self.race else self.session.game.start
+
+    def heading(self) -> TitleBar:
+        seed = self.race.round.mine.seed if self.race else self._plan.seed
+        return TitleBar((self.session.level.name, f"seed {seed}", "Race"))
+
+    def draw(self) -> None:
+        level, race = self.session.level, self.race
+        if race is None:
+            self.show("board", board(Scene(level)), level.name)
+            self.show(
+                "side",
+                Lines([[("The opponent is training.", "")], [*bar(self._trained, 28, "secondary")]]),
+                "Race",
+            )
+            return
+        mine, theirs = race.round
+        scene = with_game(Scene(level, rival=theirs.state, choice=self.choice), mine)
+        self.show("board", Stack(board(scene), [[*words.status(mine), ("", "")]]), level.name)
+        reviews = [self._reviews[each.mine] for each in race.rounds if each.mine in self._reviews]
+        skill = sum(review.skill for review in reviews) / len(reviews) if reviews else None
+        self.show("side", race_rounds(race), f"Race · best of {race.best_of}")
+        self.show("main", race_curve(race, self.session.par, skill), "How the agent learned")
+        self.show("aside", race_result(race, skill), "Result")
+
+    def advice(self) -> str:
+        if self.race is None:
+            return ""
+        mine, theirs = self.race.round
+        if mine.over and theirs.over:
+            return ("r: rematch" if self.race.over else "Enter: next game") + " · e: review your moves"
+        told = [
+            f"{who} {words.told(game.level, game.moves[-1])} ({signed(game.moves[-1].reward)})."
+            for who, game in (("You", mine), ("It", theirs))
+            if game.moves and not game.over
+        ]
+        return " ".join(told) or "Your move."
+
+    def play(self, action: int) -> None:
+        race = self.race
+        if race is None or race.round.mine.over:
+            return
+        race.move(action)
+        mine, theirs = race.round
+        if mine.over:
+            self.session.record(mine, "race")
+            self.explorer.in_background(
+                partial(self.session.rate, mine), partial(self._reviews.__setitem__, mine)
+            )
+            self.put_away()
+
+            def catch_up(moves: int) -> bool:
+                race.agent_moves(moves)
+                return not theirs.over
+
+            self.animate_moves(catch_up)
+
+    def do_proceed(self) -> None:
+        race = self.race
+        if race is None or not race.round.mine.over:
+            self.play_choice()
+            return
+        self.stop_animating()
+        if not race.round.theirs.over:
+            race.agent_moves(race.level.model.max_moves)
+        elif not race.over:
+            race.next_round()
+
+    def do_restart(self) -> None:
+        if old := self.race:
+            self.stop_animating()
+            self.race = Race(old.level, next_seed(old.seed, len(old.rounds)), old.best_of, old.opponent)
+
+    def do_review(self) -> None:
+        if finished := [each.mine for each in (self.race.rounds if self.race else []) if each.mine.over]:
+            self.app.push_screen(ReviewScreen(finished[-1]))
+        else:
+            self.message = "Finish a game first."
+
+    def put_away(self) -> None:
+        if race := self.race:
+            games = [each.mine.actions for each in race.rounds]
+            saved = msgspec.structs.replace(self._plan, seed=race.seed, games=games)
+            last_is_played = len(race.rounds) == race.best_of and race.round.mine.over
+            resumable = not (race.over or last_is_played) and self._plan.opponent != GUEST
+            self.session.keep("race", saved if resumable else None)
+
+    def do_back(self) -> None:
+        self.session.keep("race", None)
+        super().do_back()

@@ -1,0 +1,95 @@
+"""Stepping through a finished game."""
+
+from functools import partial
+
+from tui_explorer.learning.review import Review
+from tui_explorer.ui import commands
+from tui_explorer.ui.pane import Pane
+from tui_explorer.ui.screens.arena import Arena
+from tui_explorer.ui.views import words
+from tui_explorer.ui.views.bars import TitleBar
+from tui_explorer.ui.views.board import TRAIL, board
+from tui_explorer.ui.views.canvas import Lines
+from tui_explorer.ui.views.review import MoveList, OddsView, comment, totals
+from tui_explorer.ui.views.scene import Scene
+from tui_explorer.world.game import Game
+
+
+class ReviewScreen(Arena):
+    ABOUT = """
+        A move's worth is the score that perfect play expects after choosing it, with the moves that were
+        left. Its cost is how far that falls short of the best move's worth. Luck is how much better or worse
+        than its worth the move turned out.
+
+        So your score is exactly par - mistakes + luck, and your skill is par - mistakes. The odds show why
+        the best move sometimes points at a wall: none of its slips is dangerous.
+    """
+    OFFERS = (
+        commands.MOVE._replace(title="Step", help="Go to the move before or after"),
+        commands.NEXT._replace(title="Next mistake", help="Go to the next move that cost something"),
+        commands.PREVIOUS._replace(title="Last mistake", help="Go to the mistake before"),
+        commands.FIRST,
+        commands.LAST,
+    )
+
+    def __init__(self, game: Game) -> None:
+        super().__init__()
+        self._game, self.place = game, 0
+        self.review: Review | None = None
+
+    def on_mount(self) -> None:
+        self.explorer.in_background(
+            partial(self.session.review, self._game), partial(setattr, self, "review")
+        )
+
+    def heading(self) -> TitleBar:
+        return TitleBar((self._game.level.name, f"seed {self._game.seed}", "Review"))
+
+    def advice(self) -> str:
+        return words.account(self.review) if self.review else ""
+
+    def draw(self) -> None:
+        level, review = self._game.level, self.review
+        if review is None:
+            self.show("side", Lines([[("Working it out.", "muted")]]), "Moves")
+            return
+        move = review.verdicts[self.place].move
+        trail = frozenset(
+            verdict.move.state for verdict in review.verdicts[max(self.place - TRAIL, 0) : self.place]
+        )
+        scene = Scene(level, you=move.state, trail=trail, lit=move.next_state, choice=move.action)
+        self.show("board", board(scene), f"Before move {self.place + 1} of {len(review.verdicts)}")
+        self.show("side", MoveList(level, review.verdicts, self.place), "Moves")
+        verdict = review.verdicts[self.place]
+        self.show("main", OddsView(level, verdict, comment(level, verdict)), "Worth and odds of each move")
+        self.show("aside", totals(review), "Account")
+
+    def _go_to(self, place: int) -> None:
+        self.place = min(max(place, 0), len(self.review.verdicts) - 1 if self.review else 0)
+
+    def do_move(self, direction: int) -> None:
+        self._go_to(self.place + (1 if direction in (1, 2) else -1))
+
+    def _browse(self, rows: int) -> None:
+        self._go_to(self.place + rows)
+
+    def do_first(self) -> None:
+        self._go_to(0)
+
+    def do_last(self) -> None:
+        self._go_to(len(self._game.moves))
+
+    def do_next(self, way: int = 1) -> None:
+        verdicts = self.review.verdicts if self.review else ()
+        places = range(self.place + way, len(verdicts) if way > 0 else -1, way)
+        if (found := next((place for place in places if verdicts[place].cost), None)) is None:
+            self.message = f"No mistake {'after' if way > 0 else 'before'} this move."
+        else:
+            self._go_to(found)
+
+    def do_previous(self) -> None:
+        self.do_next(-1)
+
+    def on_pane_pointed(self, message: Pane.Pointed) -> None:
+        if message.pane.id == "side":
+            self.attempt(partial(self._go_to, message.target[0]))

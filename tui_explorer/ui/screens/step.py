@@ -1,0 +1,131 @@
+"""One update at a time."""
+
+from functools import partial
+
+from tui_explorer.learning.agent import Agent
+from tui_explorer.learning.run import Run
+from tui_explorer.learning.settings import Settings
+from tui_explorer.text import counted, number
+from tui_explorer.ui import commands
+from tui_explorer.ui.screens.arena import SCROLLING, Arena
+from tui_explorer.ui.screens.quiz import Quiz
+from tui_explorer.ui.screens.tuning import settings_form
+from tui_explorer.ui.views.bars import TitleBar
+from tui_explorer.ui.views.board import board
+from tui_explorer.ui.views.canvas import Lines
+from tui_explorer.ui.views.scene import Scene
+from tui_explorer.ui.views.table import TableView
+from tui_explorer.ui.views.update import explained
+from tui_explorer.world.options import Options
+
+# With the usual alpha and gamma of 1, the arithmetic would show nothing.
+INSTRUCTIVE = Options(alpha=0.5, gamma=0.9, epsilon=0.3)
+ENDLESS = Options(steps=10**12)
+SKIP_EPISODES = 10
+
+
+class StepScreen(Arena):
+    ABOUT = """
+        A new agent learns here, one update at a time. Let it choose a move with n, or choose for it with the
+        arrows: it learns from your moves just as from its own.
+
+        The state that changed is lit on the board, and its entry in the table. The error is the target less
+        the old value, and the update moves the old value a share α of the way to the target.
+    """
+    OFFERS = (
+        commands.STEP._replace(help="Let the agent make one move, and learn from it"),
+        commands.MOVE._replace(title="Your move"),
+        commands.FULL_SPEED._replace(title="Skip", help=f"Run {SKIP_EPISODES} episodes"),
+        commands.TUNE._replace(title="Settings", help="Start again with other settings"),
+        commands.RESTART._replace(help="Drop this episode, and go to the next start"),
+        commands.QUIZ,
+        commands.PROCEED._replace(title="Go", help="Make the chosen move, or let the agent move"),
+        *SCROLLING,
+    )
+
+    def __init__(self, settings: Settings | None) -> None:
+        super().__init__()
+        self.run = Run(self.session.level, settings or self.session.settings(ENDLESS, INSTRUCTIVE))
+        self._agent: Agent = self.run.agent()
+        self._ready = False
+        self._waiting: list[partial[None]] = []
+
+    def on_mount(self) -> None:
+        self.explorer.in_background(partial(self.run.advance, 0), self._catch_up)
+
+    def _catch_up(self, _: None) -> None:
+        self._ready = True
+        for deed in self._waiting:
+            self._learn(deed)
+
+    def _learn(self, deed: partial[None]) -> None:
+        """Keys pressed while the loop is compiling wait their turn."""
+        if not self._ready:
+            self._waiting.append(deed)
+            return
+        deed()
+        self._agent, self._browsing = self.run.agent(), None
+
+    @property
+    def state(self) -> int:
+        return self.run.state
+
+    def heading(self) -> TitleBar:
+        return TitleBar((self.session.level.name, f"seed {self.run.settings.seed}", "Step"))
+
+    def advice(self) -> str:
+        return (
+            "Press n for the agent's move, or steer it yourself." if self._ready else "Compiling the learner."
+        )
+
+    def draw(self) -> None:
+        run, update = self.run, self.run.last_update()
+        lit = (update.state, update.action) if update else None
+        scene = Scene(run.level, you=run.state, agent=self._agent, lit=lit and lit[0], choice=self.choice)
+        self.show("board", board(scene), run.level.name)
+        self.show("side", TableView(self._agent, self.table_focus(lit and lit[0]), run.state, lit), "Q-table")
+        self.show("main", explained(run.level, run.settings.algorithm, update), f"Update {run.steps:,}")
+        rates = f"α {update.alpha if update else run.settings.alpha:.3g}  γ {number(run.settings.gamma, 6)}"
+        facts = [
+            run.settings.algorithm,
+            rates,
+            f"ε {number(run.epsilon)}",
+            f"{counted(run.episodes, 'episode')} done",
+        ]
+        self.show("aside", Lines([[(fact, "")] for fact in facts]), "Learner")
+
+    def play(self, action: int) -> None:
+        if self.run.model.allowed[self.state, action] and (self._ready or self.choice is None):
+            self._learn(partial(self._step, action))
+
+    def _step(self, *action: int) -> None:
+        self.run.step(*action)
+
+    def do_step(self) -> None:
+        self._learn(partial(self._step))
+
+    def do_proceed(self) -> None:
+        if not self.play_choice():
+            self.do_step()
+
+    def do_full_speed(self) -> None:
+        self._learn(partial(self._skip))
+
+    def _skip(self) -> None:
+        self.run.skip(SKIP_EPISODES)
+
+    def do_restart(self) -> None:
+        starts = self.run.model.starts.tolist()
+        self.run.restart_at(
+            starts[(starts.index(self.state) + 1) % len(starts) if self.state in starts else 0]
+        )
+
+    def do_tune(self) -> None:
+        def start_again(options: Options) -> None:
+            self.run = Run(self.session.level, self.session.settings(options))
+            self._agent = self.run.agent()
+
+        self.ask(settings_form("Step with", self.session, self.run.settings), start_again)
+
+    def do_quiz(self) -> None:
+        self.app.push_screen(Quiz(self.session, lambda: self._agent))

@@ -1,0 +1,32 @@
+"""The rows above and below every screen."""
+
+from dataclasses import dataclass
+
+from tui_explorer.ui.views.canvas import Canvas, Line, length, spread
+
+
+@dataclass(frozen=True)
+class TitleBar:
+    parts: tuple[str, ...]
+    right: str = ""
+
+    def paint(self, canvas: Canvas) -> list[Line]:
+        left = [(" Intelligent Explorer", "bold primary"), *[(f" · {part}", "") for part in self.parts]]
+        right = [(f" {self.right} ", "muted")]
+        if length(left) + length(right) > canvas.width:
+            left = [(" " + " · ".join(self.parts), "")]
+        return [[(text, f"{role} on panel") for text, role in spread(left, right, canvas.width)]]
+
+
+@dataclass(frozen=True)
+class KeyBar:
+    """As many keys as fit, and always the last two."""
+
+    keys: tuple[tuple[str, str], ...]
+
+    def paint(self, canvas: Canvas) -> list[Line]:
+        items = [[(f" {key}", "bold accent"), (f" {title} ", "")] for key, title in self.keys]
+        while len(items) > 2 and sum(map(length, items)) > canvas.width:
+            del items[-3]
+        line = spread([span for item in items for span in item], [], canvas.width)
+        return [[(text, f"{role} on panel") for text, role in line]]

@@ -1,0 +1,20 @@
+"""Attempts in fog, beside the agent's episodes."""
+
+from tui_explorer.play.worker import Snapshot
+from tui_explorer.text import fitted
+from tui_explorer.ui.views.canvas import AGENT, YOU, Stack, View
+from tui_explorer.ui.views.listing import Listing, Row
+
+
+def attempts_view(scores: tuple[float, ...], snapshot: Snapshot | None) -> View:
+    theirs = snapshot.curve.score if snapshot else ()
+    rows = []
+    for index, score in enumerate(scores):
+        agent = fitted(theirs[index], 8) if index < len(theirs) else "-"
+        rows.append(
+            Row([(str(index + 1), "muted")], [(f"{fitted(score, 8):>9}", YOU), (f"{agent:>9}", AGENT)])
+        )
+    rows.append(Row([(str(len(scores) + 1), "muted")], [(f"{'?':>9}{'?':>9}", "muted")]))
+    heading = Row([("episode", "")], [(f"{'you':>9}{'agent':>9}", "")])
+    note = "The agent is always this blind. Which of you learns in fewer episodes?"
+    return Stack(Listing(rows, len(scores), heading), [[(note, "muted")]])

@@ -1,0 +1,141 @@
+"""Curves in braille dots, sized for a pane that may be only four rows high."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from tui_explorer.text import fitted, short_count
+from tui_explorer.ui.views.canvas import Canvas, Line, Span
+from tui_explorer.world.model import Floats
+
+BRAILLE = ((0x01, 0x08), (0x02, 0x10), (0x04, 0x20), (0x40, 0x80))
+LABEL = 6
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    x: ArrayLike
+    y: ArrayLike
+    role: str
+    kind: Literal["line", "dots", "points"] = "line"
+    spread: ArrayLike | None = None  # half the height of a band around the line
+
+
+class Mark(NamedTuple):
+    """A level line, such as par."""
+
+    value: float
+    label: str
+    role: str
+
+
+class Dots:
+    """A grid of characters that can also be drawn on at 2 × 4 dots to each."""
+
+    def __init__(self, width: int, height: int) -> None:
+        self.width, self.height = width, height
+        self.cells: list[list[Span]] = [[(" ", "")] * width for _ in range(height)]
+
+    def dot(self, x: int, y: int, role: str) -> None:
+        if 0 <= x < 2 * self.width and 0 <= y < 4 * self.height:
+            old = ord(self.cells[y // 4][x // 2][0])
+            bits = old if 0x2800 <= old <= 0x28FF else 0x2800
+            self.cells[y // 4][x // 2] = (chr(bits | BRAILLE[y % 4][x % 2]), role)
+
+    def stroke(self, start: tuple[float, float], end: tuple[float, float], role: str) -> None:
+        steps = int(max(abs(end[0] - start[0]), abs(end[1] - start[1]))) + 1
+        for x, y in np.linspace(start, end, steps + 1).round().astype(int).tolist():
+            self.dot(x, y, role)
+
+    def write(self, column: int, row: int, text: str, role: str) -> None:
+        for x, char in enumerate(text, column):
+            if 0 <= x < self.width and 0 <= row < self.height:
+                self.cells[row][x] = (char, role)
+
+
+@dataclass(frozen=True)
+class Plot:
+    series: tuple[Series, ...]
+    marks: tuple[Mark, ...]
+    x_end: float  # x runs from 1 to this
+    x_label: str = "episodes"
+    log_x: bool = False
+    floor: float = (
+        -np.inf
+    )  # lower values are drawn at the foot, so that one bad start does not flatten the rest
+
+    def paint(self, canvas: Canvas) -> list[Line]:
+        width, height = canvas.width - LABEL - 1, canvas.height - 1
+        if width < 4 or height < 1:
+            return []
+        curves = [
+            (series, *self._columns(series, series.y, 2 * width))
+            for series in self.series
+            if np.size(series.x)
+        ]
+        shown = np.concatenate([[mark.value for mark in self.marks], *[y for _, _, y in curves]])
+        high = float(shown.max()) if len(shown) else 1.0
+        lowest = float(shown.min(initial=high))
+        low = min([max(lowest, self.floor), *[mark.value for mark in self.marks]])
+        low = low if low < high - 1e-9 else high - max(abs(high), 1)
+
+        def dot_rows(values: ArrayLike) -> list[int]:
+            share = (high - np.clip(np.atleast_1d(values), low, high)) / (high - low)
+            return list((share * (4 * height - 1)).round().astype(int).tolist())
+
+        dots = Dots(width, height)
+        labels = {0: (fitted(high, LABEL), "muted")}
+        labels[height - 1] = ("<" * (lowest < low) + fitted(low, LABEL - 1), "muted")
+        for mark in self.marks:
+            row = dot_rows(mark.value)[0] // 4
+            dots.write(0, row, "┄" * width, mark.role)
+            labels[row] = (fitted(mark.value, LABEL), mark.role)
+        for series, xs, ys in curves:
+            if series.spread is not None:
+                half = self._columns(series, series.spread, 2 * width)[1]
+                for x, top, bottom in zip(xs, dot_rows(ys + half), dot_rows(ys - half), strict=True):
+                    for row in range(top // 4, bottom // 4 + 1):
+                        dots.write(x // 2, row, "░", f"dim {series.role}")
+        for series, xs, ys in curves:
+            _draw(dots, series, xs, dot_rows(ys))
+        self._name_marks(dots, [dot_rows(mark.value)[0] // 4 for mark in self.marks])
+
+        lines: list[Line] = []
+        for row, cells in enumerate(dots.cells):
+            text, role = labels.get(row, ("", ""))
+            lines.append([(text.rjust(LABEL), role), ("┤" if text else "│", "faint"), *cells])
+        end = short_count(self.x_end)
+        title = f"{self.x_label} (log)" if self.log_x else self.x_label
+        return [*lines, [(f"{'':{LABEL + 1}}1{title.center(width - 1 - len(end))}{end}", "muted")]]
+
+    def _name_marks(self, dots: Dots, rows: list[int]) -> None:
+        used: dict[int, int] = {}
+        for mark, row in reversed(list(zip(self.marks, rows, strict=True))):
+            dots.write(used.get(row, 0), row, f"{mark.label} ", mark.role)
+            used[row] = used.get(row, 0) + len(mark.label) + 1
+
+    def _columns(self, series: Series, values: ArrayLike, count: int) -> tuple[list[int], Floats]:
+        """The mean in each column of dots, with the gaps bridged."""
+        x, end = np.maximum(np.asarray(series.x, float), 1), max(self.x_end, 2)
+        share = np.log(x) / np.log(end) if self.log_x else (x - 1) / (end - 1)
+        column = (share.clip(0, 1) * (count - 1)).round().astype(int)
+        filled = np.flatnonzero(sizes := np.bincount(column))
+        means = np.bincount(column, np.asarray(values, float))[filled] / sizes[filled]
+        if series.kind == "points":
+            return filled.tolist(), means
+        every = np.arange(filled[0], filled[-1] + 1)
+        return every.tolist(), np.interp(every, filled, means)
+
+
+def _draw(dots: Dots, series: Series, xs: list[int], ys: list[int]) -> None:
+    for x, y, before in zip(xs, ys, [ys[0], *ys], strict=False):
+        if series.kind == "points":
+            dots.write(x // 2, y // 4, "●", series.role)
+        elif series.kind == "dots":
+            if x % 2 == 0:
+                dots.write(x // 2, y // 4, "·", series.role)
+        else:
+            for between in range(min(y, before + 1), max(y, before - 1) + 1):
+                dots.dot(x, between, series.role)

@@ -1,0 +1,46 @@
+"""The panes of a race."""
+
+from tui_explorer.play.race import Race
+from tui_explorer.text import fitted, number
+from tui_explorer.ui.views.canvas import AGENT, YOU, Line, Lines, Stack, View
+from tui_explorer.ui.views.listing import Listing, Row
+from tui_explorer.ui.views.plot import Plot, Series
+from tui_explorer.ui.views.training import plot_floor, reference_lines
+
+WINNERS = {1: ("you", YOU), 0: ("draw", "muted"), -1: ("agent", AGENT)}
+
+
+def race_rounds(race: Race) -> View:
+    rows = []
+    for index, each in enumerate(race.rounds, 1):
+        winner, role = WINNERS[each.lead] if each.mine.over and each.theirs.over else ("", "")
+        scores = [
+            (f"{fitted(game.score, 7):>8}", colour) for game, colour in zip(each, (YOU, AGENT), strict=True)
+        ]
+        rows.append(Row([(str(index), "muted")], [*scores, (f"{winner:>8}", f"bold {role}")]))
+    heading = Row([("game", "")], [(f"{'you':>8}{'agent':>8}{'winner':>8}", "")])
+    return Stack(Listing(rows, len(rows) - 1, heading), [[("Agent: ", "muted"), (race.opponent.name, AGENT)]])
+
+
+def race_curve(race: Race, par: float | None, skill: float | None) -> View:
+    points = race.opponent.checkpoints
+    if not points:
+        return Lines([[("This table was loaded, so it has no learning curve.", "muted")]])
+    curve = Series([point.episodes for point in points], [point.score for point in points], AGENT)
+    return Plot((curve,), reference_lines(par, skill), points[-1].episodes, log_x=True, floor=plot_floor(par))
+
+
+def race_result(race: Race, skill: float | None) -> View:
+    wins, losses = race.tally
+    lines: list[Line] = [[(f"You {wins}", f"bold {YOU}"), (" - ", ""), (f"{losses} Agent", f"bold {AGENT}")]]
+    if race.over:
+        word = "YOU WIN" if wins > losses else "AGENT WINS" if losses > wins else "A DRAW"
+        lines = [
+            [
+                (f" {word} ", f"bold reverse {WINNERS[(wins > losses) - (losses > wins)][1]}"),
+                (f" {wins} - {losses}", "bold"),
+            ]
+        ]
+    if skill is not None:
+        lines += [[("Your skill ", "muted"), (number(skill), "bold")], [(race.overtaking(skill), "")]]
+    return Lines(lines)

@@ -1,0 +1,96 @@
+"""The panes of a review."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+import numpy as np
+
+from tui_explorer.learning.review import Review, Verdict
+from tui_explorer.text import fitted, number, signed
+from tui_explorer.ui.views import words
+from tui_explorer.ui.views.canvas import PAR, YOU, Canvas, Line, Lines, View, indented, paragraph
+from tui_explorer.ui.views.listing import Row, paint_rows
+from tui_explorer.world.grid import GridLevel
+from tui_explorer.world.level import Level
+
+
+@dataclass(frozen=True, eq=False)
+class MoveList:
+    level: Level
+    verdicts: tuple[Verdict, ...]
+    cursor: int
+
+    def paint(self, canvas: Canvas) -> list[Line]:
+        heading = Row([("   move", "")], [(f"{'cost':>8}{'luck':>8}", "")])
+        return paint_rows(canvas, len(self.verdicts), self._row, self.cursor, heading)
+
+    def _row(self, place: int) -> Row:
+        verdict, symbol = self.verdicts[place], self.level.action_symbol
+        move = verdict.move
+        left = [(f"{place + 1:>2} ", "muted"), (symbol(move.action) + "?" * bool(verdict.cost), "")]
+        left.append((f" slip {symbol(move.taken)}" * move.slipped, "muted"))
+        luck = ("+" * (verdict.luck > 0) + fitted(verdict.luck, 6)) * bool(verdict.luck)
+        cost = fitted(verdict.cost, 7) * bool(verdict.cost)
+        return Row(
+            left, [(f"{cost:>8}", "error"), (f"{luck:>8}", "success" if verdict.luck > 0 else "warning")]
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class OddsView:
+    level: Level
+    verdict: Verdict
+    comment: str
+
+    def paint(self, canvas: Canvas) -> list[Line]:
+        verdict, level = self.verdict, self.level
+        lines = paragraph(self.comment, canvas.width - 2)
+        allowed = np.flatnonzero(verdict.worth > -np.inf).tolist()
+        notable = sorted(allowed, key=lambda action: action not in (verdict.move.action, verdict.best))
+        width = min(max(len(level.action_symbol(action)) for action in allowed), 12)
+        top = float(verdict.worth.max())
+        for action in sorted(notable[: max(canvas.height - len(lines), 2)]):
+            is_best, is_mine = verdict.worth[action] >= top - 1e-9, action == verdict.move.action
+            worth = "*" * int(is_best) + fitted(verdict.worth[action], 6)
+            head = [(">" * is_mine or " ", YOU), (f"{level.action_symbol(action):<{width}.{width}}", "bold")]
+            lines.append([*head, (f"{worth:>8} ", PAR if is_best else ""), *self._odds(action)])
+        return indented(lines)
+
+    def _odds(self, action: int) -> Line:
+        level, state, outcomes = self.level, self.verdict.move.state, self.level.model.outcomes
+        chances: dict[tuple[str, str], float] = defaultdict(float)
+        for entry in level.model.entries(state, action):
+            target = int(outcomes.next_state[entry])
+            name, role = "stay" if target == state else level.state_name(target), "muted"
+            if isinstance(level, GridLevel):
+                here = level.cell(state)
+                tile = level.tile(
+                    here
+                    if level.tile(here).effect == "exit"
+                    else level.route(state, int(outcomes.taken[entry]))[1]
+                )
+                if tile.ends or tile.reward != level.spec.step_reward:
+                    name = tile.name
+                    role = "success" if outcomes.reward[entry] > 0 else "warning"
+            chances[name, role] += outcomes.probability[entry]
+        return [(f" {chance:>4.0%} {name:<6}", role) for (name, role), chance in chances.items()]
+
+
+def comment(level: Level, verdict: Verdict) -> str:
+    better = f"{level.model.actions[verdict.best]} was better by {number(verdict.cost, 4)}"
+    luck = f" Luck {signed(verdict.luck)}." * bool(verdict.luck)
+    return f"You {words.told(level, verdict.move)}: {better if verdict.cost else 'a best move'}.{luck}"
+
+
+def totals(review: Review) -> View:
+    rows = [
+        ("  Par", review.par, PAR),
+        ("- Mistakes", review.mistakes, "error"),
+        ("= Skill", review.skill, f"bold {YOU}"),
+        ("+ Luck", review.luck, "warning"),
+        ("= Score", review.score, "bold"),
+        *[("(start's luck)", review.start_luck, "muted")] * bool(review.start_luck),
+    ]
+    return Lines(
+        [[(f"{label:<14}", role), (f"{fitted(value, 7):>7}", "bold")] for label, value, role in rows]
+    )

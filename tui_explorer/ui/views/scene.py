@@ -1,0 +1,33 @@
+"""What is on the board, whatever the kind of level."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from tui_explorer.learning.agent import Agent
+from tui_explorer.world.grid import Cell
+from tui_explorer.world.level import Level
+from tui_explorer.world.model import GOES_ON
+
+
+@dataclass(frozen=True)
+class Scene:
+    level: Level
+    you: int | None = None  # the player's state
+    rival: int | None = None  # the agent's state
+    ending: int = GOES_ON  # how the player's game ended
+    trail: frozenset[int] = frozenset()
+    agent: Agent | None = None  # whose values and arrows are shown
+    lit: int | None = None  # a state to draw the eye to
+    choice: int | None = None  # the action under the cursor, where moves are chosen from a list
+    known: frozenset[Cell] | None = None  # in fog: the cells that have been found
+    paid: frozenset[str] = frozenset()  # in fog: the tiles whose reward has been found
+    cursor: Cell | None = None
+    regions: Mapping[int, int] = field(default_factory=dict)  # a group for each state
+    legend: bool = True
+
+    @property
+    def focus(self) -> int:
+        """The state that the board scrolls to, and whose gems and key it shows."""
+        return next(
+            s for s in (self.you, self.lit, self.rival, int(self.level.model.starts[0])) if s is not None
+        )

@@ -1,0 +1,121 @@
+"""The workers: their learning curves, figures and progress."""
+
+import math
+from dataclasses import dataclass
+
+from tui_explorer.play.worker import Snapshot
+from tui_explorer.text import fitted, number, short_count
+from tui_explorer.ui.views.canvas import PAR, SERIES, YOU, Canvas, Line, bar, beside, centred, paragraph
+from tui_explorer.ui.views.plot import Mark, Plot, Series
+
+FIGURES_WIDTH = 19
+RECENT = 20  # points of the curve
+
+
+def colour_of(worker_number: int) -> str:
+    return SERIES[(worker_number - 1) % len(SERIES)]
+
+
+def reference_lines(par: float | None, best: float | None) -> tuple[Mark, ...]:
+    marks = ((best, "you", YOU), (par, "par", PAR))
+    return tuple(Mark(value, label, role) for value, label, role in marks if value is not None)
+
+
+def plot_floor(par: float | None) -> float:
+    return -math.inf if par is None else par - 15 * max(abs(par), 1)
+
+
+@dataclass(frozen=True)
+class TrainingView:
+    workers: tuple[tuple[int, Snapshot], ...]
+    selected: int
+    par: float | None
+    best: float | None
+    attempts: tuple[float, ...] = ()  # the player's scores in fog
+
+    def paint(self, canvas: Canvas) -> list[Line]:
+        if not self.workers:
+            words = "Press t, and an agent that knows nothing will learn this level by trial and error."
+            lines = [
+                centred(line, canvas.width) for line in paragraph(words, min(canvas.width - 2, 46), "muted")
+            ]
+            return [*[[]] * ((canvas.height - len(lines)) // 2), *lines]
+        roomy = canvas.height >= 8 + len(self.workers) or len(self.workers) == 1
+        rows = (
+            [self._row(*each, canvas.width) for each in self.workers] if roomy else [self._tabs(canvas.width)]
+        )
+        plot = Canvas(canvas.width - FIGURES_WIDTH, canvas.height - len(rows))
+        return [*beside(self._plot().paint(plot), plot.width, self._figures()[: plot.height]), *rows]
+
+    def _plot(self) -> Plot:
+        chosen = dict(self.workers)[self.selected]
+        series = [Series(chosen.curve.episodes, chosen.curve.score, "muted", "dots")]
+        for worker, snapshot in sorted(self.workers, key=lambda each: each[0] == self.selected):
+            points = snapshot.checkpoints
+            series.append(Series([p.episodes for p in points], [p.score for p in points], colour_of(worker)))
+        series.append(Series(range(1, len(self.attempts) + 1), self.attempts, YOU, "points"))
+        most = max(10, len(self.attempts), *[snapshot.agent.episodes for _, snapshot in self.workers])
+        running = any(snapshot.active for _, snapshot in self.workers)
+        end = (
+            10 ** math.ceil(math.log10(most)) if running else most
+        )  # an axis that holds still costs fewer bytes
+        return Plot(
+            tuple(series), reference_lines(self.par, self.best), end, log_x=True, floor=plot_floor(self.par)
+        )
+
+    def _figures(self) -> list[Line]:
+        snapshot = dict(self.workers)[self.selected]
+        curve, greedy = snapshot.curve, snapshot.greedy_score
+        has_curve = len(curve.episodes) > 0
+        figures = [
+            ("━ greedy", colour_of(self.selected), "-" if greedy is None else fitted(greedy, 6)),
+            ("· training", "muted", fitted(curve.score[-RECENT:].mean(), 6) if has_curve else "-"),
+            ("  success", "muted", f"{curve.success[-RECENT:].mean():.0%}" if has_curve else "-"),
+            ("  episodes", "muted", short_count(snapshot.agent.episodes)),
+            ("  steps/s", "muted", short_count(snapshot.steps_per_second)),
+            ("  steps", "muted", short_count(snapshot.agent.steps)),
+        ]
+        return [[(f" {label:<10}", role), (f"{value:>7}", "bold")] for label, role, value in figures]
+
+    def _row(self, worker: int, snapshot: Snapshot, width: int) -> Line:
+        settings = snapshot.agent.settings
+        name = settings.algorithm if settings else "table"
+        facts = (
+            f" {_status(snapshot):<8} ε {snapshot.epsilon:.2f}" if snapshot.status != "loaded" else " loaded"
+        )
+        if settings and width > 70:
+            greedy = "" if snapshot.greedy_score is None else f"  greedy {number(snapshot.greedy_score)}"
+            facts = (
+                f"{facts}  α {settings.alpha:g}  γ {settings.gamma:.8g}  seed {settings.seed}{greedy}".ljust(
+                    62
+                )
+            )
+        room = max(min(width - len(facts) - 20, 40), 4)
+        return [
+            self._badge(worker),
+            (f" {name:<14} ", ""),
+            *bar(snapshot.progress, room, colour_of(worker)),
+            (facts, "muted"),
+        ]
+
+    def _tabs(self, width: int) -> Line:
+        epsilon = f" ε {dict(self.workers)[self.selected].epsilon:.2f}"
+        room = (width - len(epsilon)) // len(self.workers)
+        line: Line = []
+        for worker, snapshot in self.workers:
+            status = (
+                f" {_status(snapshot):<8}" if room >= 20 else f"{_status(snapshot):>4.4}" if room >= 9 else ""
+            )
+            line += [
+                self._badge(worker),
+                *bar(snapshot.progress, max(room - 3 - len(status), 1), colour_of(worker)),
+            ]
+            line.append((status, "muted"))
+        return [*line, (epsilon, "muted")]
+
+    def _badge(self, worker: int) -> tuple[str, str]:
+        return f"{worker:^3}", f"bold {colour_of(worker)}" + " reverse" * (worker == self.selected)
+
+
+def _status(snapshot: Snapshot) -> str:
+    return f"{snapshot.progress:.0%}" if snapshot.status == "running" else snapshot.status

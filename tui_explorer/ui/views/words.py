@@ -1,0 +1,67 @@
+"""Games and updates, told in words."""
+
+from tui_explorer.learning.review import Review
+from tui_explorer.learning.run import Update
+from tui_explorer.text import counted, number, operand
+from tui_explorer.ui.views.canvas import YOU, Line
+from tui_explorer.world.game import Game, Move
+from tui_explorer.world.grid import GridLevel
+from tui_explorer.world.level import Level
+
+
+def told(level: Level, move: Move | Update, verb: str = "chose") -> str:
+    """Such as "chose right, slipped down"."""
+    actions = level.model.actions
+    story = f"{verb} {actions[move.action]}"
+    if move.taken != move.action:
+        story += f", slipped {actions[move.taken]}"
+    if not isinstance(level, GridLevel):
+        return f"{story}, reached {level.state_name(move.next_state)}"
+    if level.tile(level.cell(move.state)).effect == "exit":
+        return "took the exit"
+    _, landed = level.route(move.state, move.taken)
+    if level.tile(landed).effect == "restart":
+        return f"{story}, fell and went back to the start"
+    return story + (", stayed put" if move.next_state == move.state else "")
+
+
+def status(game: Game, name: str = "", role: str = YOU) -> Line:
+    """The score so far, or a banner once the game is over."""
+    who, score = [(f"{name} ", f"bold {role}")] if name else [], number(game.score)
+    if not game.over:
+        moves = f"Move {len(game.moves)} of {game.level.model.max_moves}"
+        return [*who, (f"{moves}   Score ", "muted"), (score, "bold")]
+    two = game.level.model.two_player
+    word, colour = ("YOU WIN!" if two else "GOAL!", "success") if game.succeeded else ("GAME OVER", "error")
+    if not game.ending:
+        word, colour = "OUT OF MOVES", "warning"
+    return [
+        *who,
+        (f" {word} ", f"bold reverse {colour}"),
+        (f" {score} in {counted(len(game.moves), 'move')}", "bold"),
+    ]
+
+
+def account(review: Review) -> str:
+    """score = par - mistakes + luck, with its numbers."""
+    luck = f" {'-' if review.luck < 0 else '+'} luck {number(abs(review.luck))}"
+    skill = f"par {number(review.par)} - mistakes {number(review.mistakes)}"
+    return f"Score {number(review.score)} = {skill}{luck}"
+
+
+def arithmetic(update: Update, places: int = 3) -> str:
+    """The right-hand side of the update rule, with its numbers filled in."""
+    future = (
+        f"{'-' if update.gamma < 0 else '+'} {number(abs(update.gamma), 6)}×{operand(update.future, places)}"
+    )
+    error = f"{number(update.reward, places)} {future} - {operand(update.old, places)}"
+    return f"{number(update.old, places)} + {update.alpha:.3g}×({error})"
+
+
+def entry_name(level: Level, state: int, action: int, table: str = "Q") -> str:
+    return f"{table}({level.state_name(state)} {level.action_symbol(action)})"
+
+
+def brief_update(level: Level, update: Update) -> list[Line]:
+    name = entry_name(level, update.state, update.action)
+    return [[(f"{name} = {arithmetic(update, 2)} = {number(update.new, 2)}", "muted")]]

@@ -1,0 +1,62 @@
+"""What every kind of level offers."""
+
+import hashlib
+import json
+from abc import ABC, abstractmethod
+from functools import cached_property
+from pathlib import PurePath
+
+import msgspec
+import tomli_w
+from msgspec import Struct
+
+from tui_explorer.text import plain
+from tui_explorer.world.model import Ints, Model, MoveLimit
+from tui_explorer.world.options import Options
+
+
+class Spec(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """The keys that all level files share."""
+
+    name: str = ""
+    description: str = ""
+    max_moves: MoveLimit | None = None
+    training: Options = Options()
+
+
+class Level(ABC):
+    def __init__(self, level_id: str, spec: Spec, model: Model) -> None:
+        self.id = level_id
+        self.name = plain(spec.name or PurePath(level_id).stem, limit=60)
+        self.description = plain(spec.description)
+        self.spec = spec
+        self.model = model
+
+    @abstractmethod
+    def state_name(self, state: int) -> str: ...
+
+    def state_names(self, states: Ints) -> list[str]:
+        return [self.state_name(state) for state in states.tolist()]
+
+    def action_symbol(self, action: int) -> str:
+        """The action as a table heading."""
+        return self.model.actions[action]
+
+    @cached_property
+    def source(self) -> str:
+        """A TOML file that gives this very level again."""
+        return to_toml(msgspec.structs.replace(self.spec, max_moves=self.model.max_moves))
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """The same for two levels that differ only in their name, description or training defaults."""
+        rules = msgspec.structs.replace(
+            self.spec, name="", description="", training=Options(), max_moves=self.model.max_moves
+        )
+        return hashlib.sha256(json.dumps(msgspec.to_builtins(rules)).encode()).hexdigest()[:32]
+
+
+def to_toml(spec: Spec) -> str:
+    fields = {key: value for key, value in msgspec.to_builtins(spec).items() if value != {}}
+    labels = {key: fields.pop(key) for key in ("name", "description") if key in fields}
+    return tomli_w.dumps(labels | fields, multiline_strings=True)
