@@ -12,6 +12,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Nothing compiled allocates memory, so reference counting (_nrt) would be pure cost.
 OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+INLINED: dict[str, Any] = {**OPTIONS, "forceinline": True, "no_cpython_wrapper": True}
 
 
 def compiled(function: Function) -> Function:
@@ -23,4 +24,4 @@ def compiled(function: Function) -> Function:
 
 def inlined(function: Function) -> Function:
     """For helpers that only compiled functions call."""
-    return cast(Function, numba.njit(**OPTIONS | {"forceinline": True, "no_cpython_wrapper": True})(function))
+    return cast(Function, numba.njit(**INLINED)(function))

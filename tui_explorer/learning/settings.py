@@ -55,7 +55,7 @@ class Settings(Struct, frozen=True, kw_only=True):
 
 def default_gamma(model: Model) -> float:
     """1 where dawdling costs. Elsewhere just under 1, so that sooner is better than later."""
-    if model.best_repeatable_reward < 0:
+    if model.best_repeatable_reward < 0 and not model.may_trap:
         return 1.0
     return 1 - float(f"{0.5 / model.max_moves:.1g}")
 

@@ -80,6 +80,9 @@ class Ink:
             self._colours |= {"muted": "#aaaaaa", "faint": "#aaaaaa", "wall": "#aaaaaa", "teal": "#00aaaa"}
             self._colours |= {"floor0": "#000000", "floor1": "#000000", "goal": "#00aa00", "mud": "#aa5500"}
         self._colours |= {f"heat{level}": shade for level, shade in enumerate(heat)}
+        self._colours |= {f"heat{level}-ink": grey(1) for level in range(len(heat))} | {
+            "heat5-ink": "#000000"
+        }
         self.style = lru_cache(maxsize=None)(self._style)
 
     def _style(self, role: str) -> Style:

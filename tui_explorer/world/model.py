@@ -71,6 +71,7 @@ class Model:
     max_moves: int
     depth: int  # moves from the start to the farthest state
     best_repeatable_reward: float  # the most that a move can pay again and again
+    may_trap: bool = False  # there may be states from which no ending can be reached
     two_player: bool = False  # the players alternate, and one's gain is the other's loss
 
     @property

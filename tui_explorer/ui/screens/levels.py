@@ -36,7 +36,6 @@ class LevelsScreen(Page):
         commands.FIRST,
         commands.LAST,
     )
-    DEFAULT_CSS = "LevelsScreen #list { width: 28; } LevelsScreen #history { height: 25%; min-height: 6; }"
 
     def __init__(self) -> None:
         super().__init__()

@@ -14,7 +14,7 @@ from tui_explorer.ui.screens.doors import Doors
 from tui_explorer.ui.views import words
 from tui_explorer.ui.views.bars import TitleBar
 from tui_explorer.ui.views.board import board, with_game
-from tui_explorer.ui.views.canvas import AGENT, Line, Stack
+from tui_explorer.ui.views.canvas import Line, Stack
 from tui_explorer.ui.views.fog import attempts_view
 from tui_explorer.ui.views.scene import Scene
 from tui_explorer.ui.views.score import ScoreView
@@ -73,8 +73,9 @@ class PlayScreen(Doors):
 
     def heading(self) -> TitleBar:
         session, speed = self.session, f"speed {speed_name(self.session.team.speed)}"
-        solving = f"solving {session.solving:.0%} (x stops) · " if session.solving is not None else ""
-        return TitleBar((*super().heading().parts, *["fog"] * bool(session.fog)), solving + speed)
+        solving = f"solving {session.solving:.0%} (x stops)" if session.solving is not None else ""
+        status = words.status(self._demo, "Agent") if self._demo else words.status(session.game)
+        return TitleBar((f"seed {session.seed}",), solving or speed, status)
 
     def draw(self) -> None:
         session, snapshot = self.session, self.session.team.snapshot
@@ -82,12 +83,12 @@ class PlayScreen(Doors):
         learned = snapshot.agent if snapshot else None
         shown = {"agent": learned, "optimal": session.optimal}.get(self._overlay)
         rival = demo.state if demo else snapshot.state if snapshot else None
-        scene = Scene(level, rival=rival, agent=shown, choice=self.choice)
+        banner = words.banner(demo, "The agent") if demo else ()
+        scene = Scene(level, rival=rival, agent=shown, choice=self.choice, banner=banner)
         if fog:
-            scene = Scene(level, known=fog.known, paid=fog.paid)
-        status = words.status(demo, "Agent", AGENT) if demo else words.status(game)
-        title = level.name + " · optimal values" * (shown is not None and shown is session.optimal)
-        self.show("board", Stack(board(with_game(scene, game)), [[*status, ("", "")]]), title)
+            scene, shown = Scene(level, known=fog.known, paid=fog.paid), None
+        remark = " · fog" if fog else " · optimal values" if shown and shown is session.optimal else ""
+        self.show("board", board(with_game(scene, game)), level.name + remark)
 
         if fog:
             self.show("side", attempts_view(fog.scores, snapshot), "Attempts")

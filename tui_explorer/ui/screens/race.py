@@ -19,7 +19,7 @@ from tui_explorer.ui.screens.review import ReviewScreen
 from tui_explorer.ui.views import words
 from tui_explorer.ui.views.bars import TitleBar
 from tui_explorer.ui.views.board import board, with_game
-from tui_explorer.ui.views.canvas import Lines, Stack, bar
+from tui_explorer.ui.views.canvas import Lines, bar
 from tui_explorer.ui.views.race import race_curve, race_result, race_rounds
 from tui_explorer.ui.views.scene import Scene
 from tui_explorer.world.game import Game
@@ -94,7 +94,9 @@ class RaceScreen(Arena):
 
     def heading(self) -> TitleBar:
         seed = self.race.round.mine.seed if self.race else self._plan.seed
-        return TitleBar((self.session.level.name, f"seed {seed}", "Race"))
+        return TitleBar(
+            (f"seed {seed}", "Race"), status=words.status(self.race.round.mine) if self.race else ()
+        )
 
     def draw(self) -> None:
         level, race = self.session.level, self.race
@@ -108,7 +110,7 @@ class RaceScreen(Arena):
             return
         mine, theirs = race.round
         scene = with_game(Scene(level, rival=theirs.state, choice=self.choice), mine)
-        self.show("board", Stack(board(scene), [[*words.status(mine), ("", "")]]), level.name)
+        self.show("board", board(scene), level.name)
         reviews = [self._reviews[each.mine] for each in race.rounds if each.mine in self._reviews]
         skill = sum(review.skill for review in reviews) / len(reviews) if reviews else None
         self.show("side", race_rounds(race), f"Race · best of {race.best_of}")

@@ -1,20 +1,25 @@
 """The rows above and below every screen."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from tui_explorer.ui.views.canvas import Canvas, Line, length, spread
+from tui_explorer.ui.views.canvas import Canvas, Line, Span, length, spread
 
 
 @dataclass(frozen=True)
 class TitleBar:
     parts: tuple[str, ...]
     right: str = ""
+    status: Sequence[Span] = ()
 
     def paint(self, canvas: Canvas) -> list[Line]:
-        left = [(" Intelligent Explorer", "bold primary"), *[(f" · {part}", "") for part in self.parts]]
-        right = [(f" {self.right} ", "muted")]
+        facts = [(" · ".join(self.parts) + "    ", ""), *self.status]
+        left, right = (
+            [(" Intelligent Explorer", "bold primary"), (" · ", ""), *facts],
+            [(f" {self.right} ", "muted")],
+        )
         if length(left) + length(right) > canvas.width:
-            left = [(" " + " · ".join(self.parts), "")]
+            left = [(" ", ""), *facts]
         return [[(text, f"{role} on panel") for text, role in spread(left, right, canvas.width)]]
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from tui_explorer.ui.views.canvas import View
 from tui_explorer.ui.views.grid import GridView
 from tui_explorer.ui.views.scene import Scene
+from tui_explorer.ui.views.words import banner
 from tui_explorer.world.game import Game
 from tui_explorer.world.grid import GridLevel
 
@@ -18,4 +19,6 @@ def board(scene: Scene) -> View:
 
 def with_game(scene: Scene, game: Game) -> Scene:
     trail = frozenset(move.state for move in game.moves[-TRAIL:])
-    return replace(scene, you=game.state, ending=game.ending, trail=trail)
+    return replace(
+        scene, you=game.state, ending=game.ending, trail=trail, banner=scene.banner or banner(game)
+    )

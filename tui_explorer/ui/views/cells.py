@@ -41,7 +41,7 @@ def heat(agent: Agent, value: float) -> str:
 
 def heat_legend(agent: Agent) -> list[Line]:
     low, high = agent.value_range
-    ramp = [(" ", f"on heat{level}") for level in range(HEAT_LEVELS)]
+    ramp = [(".", f"heat{level} on heat{level}") for level in range(HEAT_LEVELS)]
     return [
         [(f"{fitted(low, 5)} ", "muted"), *ramp, (f" {fitted(high, 5)}", "muted")],
         [("+", ""), (" tie", "muted")],
@@ -53,7 +53,12 @@ class CellPainter:
     def __init__(
         self, scene: Scene, level: GridLevel, rows: range, columns: range, width: int, height: int
     ) -> None:
-        self.scene, self.level, self.width, self.height = scene, level, width, height
+        self.scene, self.level = scene, level
+        self._gaps = (
+            int(height >= 4 or (width > FOUR_VALUES_WIDTH and height == 3)),
+            int(height >= 4),
+        )  # between large cells
+        self.width, self.height = width - self._gaps[0], height - self._gaps[1]
         self._held = level.held(scene.focus)
         self._corner = rows.start, columns.start
         part = slice(rows.start, rows.stop), slice(columns.start, columns.stop)
@@ -63,9 +68,14 @@ class CellPainter:
         )
         self._trail = {(row, column) for row, column in level.cells[list(scene.trail)].tolist()}
         self._looks = {symbol: tile_look(level, symbol) for symbol in level.tiles}
-        self._middle = (height - 1) // 2
+        self._middle = (self.height - 1) // 2
 
     def paint(self, cell: Cell) -> list[Line]:
+        across, down = self._gaps
+        lines = self._paint(cell) + [[(" " * self.width, "")]] * down
+        return [[*line, (" ", "")] for line in lines] if across else lines
+
+    def _paint(self, cell: Cell) -> list[Line]:
         scene, level, (row, column) = self.scene, self.level, cell
         if scene.known is not None and cell not in scene.known:
             return [[("░" * self.width, "faint")]] * self.height
@@ -85,8 +95,9 @@ class CellPainter:
             texts[self._middle], roles = str(group + 1), ["bold background"] * self.height
             paper = SERIES[group % len(SERIES)]
         elif scene.agent and state >= 0 and scene.agent.seen[state] and not tile.ends:
-            texts, roles = self._learned(scene.agent, state, "" if symbol in ".FS" else glyph)
             paper = heat(scene.agent, scene.agent.values[state])
+            texts = self._learned(scene.agent, state, "" if symbol in ".FS" else glyph)
+            roles = [f"{'bold ' * (part == self._middle)}{paper}-ink" for part in range(self.height)]
         elif cell in self._trail and glyph == "·":
             texts[self._middle], roles = "•", [YOU] * self.height
         elif (
@@ -122,22 +133,24 @@ class CellPainter:
         side = (self.width - 1) // 2
         return text[:side] + marker.strip("[]\\/x")[0] + text[side + 1 :]
 
-    def _learned(self, agent: Agent, state: int, glyph: str) -> tuple[list[str], list[str]]:
+    def _learned(self, agent: Agent, state: int, glyph: str) -> list[str]:
         values = agent.q[state].tolist()
         top = max(values)
         arrows = "".join(
             arrow for arrow, value in zip(ARROWS, values, strict=True) if value >= top - agent.tie(top)
         )
-        texts, roles = [""] * self.height, ["text"] * self.height
+        texts = [""] * self.height
         if self.height >= 3 and self.width >= FOUR_VALUES_WIDTH:
             side = (self.width - 1) // 2
-            up, right, down, left = (fitted(value, min(side - 1, 6)) for value in values)
+            up, right, down, left = (
+                fitted(value, min(side, 6) if side < 6 else min(side - 1, 6)) for value in values
+            )
             texts[0], texts[-1] = up, down
             centre = arrows if len(arrows) == 1 else "+"
             texts[self._middle] = f"{left:<{side}.{side}}{centre}{right:>{self.width - side - 1}.{side}}"
         else:
             mark = glyph + (arrows if len(arrows) == 1 or len(glyph + arrows) == 2 < self.width else "+")
-            texts[self._middle], roles[self._middle] = mark, "bold text"
+            texts[self._middle] = mark
             if self.height > 1:
                 texts[self._middle + 1] = fitted(top, min(self.width - 1, 6))[: self.width]
-        return texts, roles
+        return texts

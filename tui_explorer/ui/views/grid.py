@@ -8,7 +8,7 @@ from tui_explorer.ui.views.cells import CellPainter, heat_legend, tile_look
 from tui_explorer.ui.views.scene import Scene
 from tui_explorer.world.grid import Cell, GridLevel
 
-WIDTH_FOR_HEIGHT = {1: 4, 2: 7, 3: 13, 4: 13, 5: 15, 6: 17, 7: 19}
+WIDTH_FOR_HEIGHT = {1: 4, 2: 7, 3: 14, 4: 14, 5: 16, 6: 18, 7: 20, 8: 22}
 
 
 @dataclass(frozen=True)
@@ -21,9 +21,9 @@ class GridView:
         has_wind = any(level.spec.wind) and scene.known is None
         margin = len(str(level.height - 1)) + 1
         room = canvas.height - 1 - has_wind
-        legend = packed(self._legend(), canvas.width - 1) if scene.legend else []
+        legend = [list(scene.banner)] * bool(scene.banner) + packed(self._legend(), canvas.width - 1)
         # The legend's rows are fixed, so that cells keep their size when an agent appears.
-        legend_rows = scene.legend * (2 if room - 2 >= level.height or room > 14 else 1)
+        legend_rows = 2 if room - 2 >= level.height or room > 14 else 1
         room -= legend_rows
         width, height = _cell_size(canvas.width - margin, room, level)
 
@@ -91,7 +91,8 @@ def _cell_size(width: int, height: int, level: GridLevel) -> tuple[int, int]:
     across = max(width // level.width, 2)
     down = max(min(height // level.height, across // 2, max(WIDTH_FOR_HEIGHT)), 1)
     widest = WIDTH_FOR_HEIGHT[down]
-    return (min(across, widest) if across >= 11 or down < 3 else min(across, 2 * down + 3)), down
+    down -= down in (5, 7)  # with the gap, an even height leaves a middle row
+    return (min(across, widest) if across >= 12 or down < 3 else min(across, 2 * down + 3)), down
 
 
 def _axis(columns: range, width: int) -> str:

@@ -111,10 +111,10 @@ class Plot:
         return [*lines, [(f"{'':{LABEL + 1}}1{title.center(width - 1 - len(end))}{end}", "muted")]]
 
     def _name_marks(self, dots: Dots, rows: list[int]) -> None:
-        used: dict[int, int] = {}
+        """Each name goes on the first stretch of its line that no curve has covered."""
         for mark, row in reversed(list(zip(self.marks, rows, strict=True))):
-            dots.write(used.get(row, 0), row, f"{mark.label} ", mark.role)
-            used[row] = used.get(row, 0) + len(mark.label) + 1
+            free = "".join(char for char, _ in dots.cells[row]).find("┄" * (len(mark.label) + 1))
+            dots.write(max(free, 0), row, f"{mark.label} ", mark.role)
 
     def _columns(self, series: Series, values: ArrayLike, count: int) -> tuple[list[int], Floats]:
         """The mean in each column of dots, with the gaps bridged."""

@@ -27,7 +27,13 @@ def race_curve(race: Race, par: float | None, skill: float | None) -> View:
     if not points:
         return Lines([[("This table was loaded, so it has no learning curve.", "muted")]])
     curve = Series([point.episodes for point in points], [point.score for point in points], AGENT)
-    return Plot((curve,), reference_lines(par, skill), points[-1].episodes, log_x=True, floor=plot_floor(par))
+    return Plot(
+        (curve,),
+        reference_lines(par, skill),
+        points[-1].episodes,
+        log_x=True,
+        floor=plot_floor(race.level.model, par),
+    )
 
 
 def race_result(race: Race, skill: float | None) -> View:

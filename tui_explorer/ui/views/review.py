@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tui_explorer.learning.review import Review, Verdict
-from tui_explorer.text import fitted, number, signed
+from tui_explorer.text import fitted, number
 from tui_explorer.ui.views import words
 from tui_explorer.ui.views.canvas import PAR, YOU, Canvas, Line, Lines, View, indented, paragraph
 from tui_explorer.ui.views.listing import Row, paint_rows
@@ -78,8 +78,7 @@ class OddsView:
 
 def comment(level: Level, verdict: Verdict) -> str:
     better = f"{level.model.actions[verdict.best]} was better by {number(verdict.cost, 4)}"
-    luck = f" Luck {signed(verdict.luck)}." * bool(verdict.luck)
-    return f"You {words.told(level, verdict.move)}: {better if verdict.cost else 'a best move'}.{luck}"
+    return f"You {words.told(level, verdict.move)}: {better if verdict.cost else 'a best move'}."
 
 
 def totals(review: Review) -> View:

@@ -1,9 +1,10 @@
 """What is on the board, whatever the kind of level."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from tui_explorer.learning.agent import Agent
+from tui_explorer.ui.views.canvas import Span
 from tui_explorer.world.grid import Cell
 from tui_explorer.world.level import Level
 from tui_explorer.world.model import GOES_ON
@@ -23,7 +24,7 @@ class Scene:
     paid: frozenset[str] = frozenset()  # in fog: the tiles whose reward has been found
     cursor: Cell | None = None
     regions: Mapping[int, int] = field(default_factory=dict)  # a group for each state
-    legend: bool = True
+    banner: Sequence[Span] = ()  # shown above the legend
 
     @property
     def focus(self) -> int:

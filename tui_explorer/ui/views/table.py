@@ -32,7 +32,8 @@ class TableView:
         has_visits = agent.visits is not None and room >= 8 * len(actions) + 7
         width = min((room - 7 * has_visits) // len(actions), 11)
         rows = agent.q[states, actions.start : actions.stop]
-        places = _decimals(float(np.abs(rows[np.isfinite(rows)]).max(initial=0)), width)
+        finite = rows[np.isfinite(rows)]
+        places = _decimals(float(np.abs(finite).max(initial=0)), width) if (finite % 1).any() else 0
 
         heading = "".join(f"{level.action_symbol(action):>{width}.{width - 1}}" for action in actions)
         lines: list[Line] = [
@@ -45,7 +46,11 @@ class TableView:
             line = [(label, (f"bold {YOU}" if is_here else "muted") + paper)]
             for action, value in zip(actions, row, strict=True):
                 is_best = is_seen and value >= top - agent.tie(top)
-                text = "-" if value == -np.inf else "*" * int(is_best) + _digits(value, places, width - 1)
+                text = (
+                    "-"
+                    if value == -np.inf
+                    else "*" * int(is_best) + _digits(value, places if is_seen or value else 0, width - 1)
+                )
                 role = "success" if is_best else "" if is_seen else "faint"
                 if (state, action) == self.lit:
                     role = f"bold reverse {YOU}"

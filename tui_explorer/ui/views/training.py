@@ -7,6 +7,7 @@ from tui_explorer.play.worker import Snapshot
 from tui_explorer.text import fitted, number, short_count
 from tui_explorer.ui.views.canvas import PAR, SERIES, YOU, Canvas, Line, bar, beside, centred, paragraph
 from tui_explorer.ui.views.plot import Mark, Plot, Series
+from tui_explorer.world.model import Model
 
 FIGURES_WIDTH = 19
 RECENT = 20  # points of the curve
@@ -21,8 +22,11 @@ def reference_lines(par: float | None, best: float | None) -> tuple[Mark, ...]:
     return tuple(Mark(value, label, role) for value, label, role in marks if value is not None)
 
 
-def plot_floor(par: float | None) -> float:
-    return -math.inf if par is None else par - 15 * max(abs(par), 1)
+def plot_floor(model: Model, par: float | None) -> float:
+    """Low enough for an agent that stands still. Early training scores can be a hundred times lower."""
+    if par is None:
+        return -math.inf
+    return min(par - 15 * max(abs(par), 1), model.best_repeatable_reward * model.max_moves)
 
 
 @dataclass(frozen=True)
@@ -60,7 +64,11 @@ class TrainingView:
             10 ** math.ceil(math.log10(most)) if running else most
         )  # an axis that holds still costs fewer bytes
         return Plot(
-            tuple(series), reference_lines(self.par, self.best), end, log_x=True, floor=plot_floor(self.par)
+            tuple(series),
+            reference_lines(self.par, self.best),
+            end,
+            log_x=True,
+            floor=plot_floor(chosen.agent.level.model, self.par),
         )
 
     def _figures(self) -> list[Line]:

@@ -25,21 +25,21 @@ def told(level: Level, move: Move | Update, verb: str = "chose") -> str:
     return story + (", stayed put" if move.next_state == move.state else "")
 
 
-def status(game: Game, name: str = "", role: str = YOU) -> Line:
-    """The score so far, or a banner once the game is over."""
-    who, score = [(f"{name} ", f"bold {role}")] if name else [], number(game.score)
+def status(game: Game, who: str = "Score") -> Line:
+    moves = f"Move {len(game.moves)} of {game.level.model.max_moves}"
+    return [(f"{moves}  {who} ", "muted"), (number(game.score), f"bold {YOU}")]
+
+
+def banner(game: Game, who: str = "You") -> Line:
+    """Empty until the game is over."""
     if not game.over:
-        moves = f"Move {len(game.moves)} of {game.level.model.max_moves}"
-        return [*who, (f"{moves}   Score ", "muted"), (score, "bold")]
-    two = game.level.model.two_player
-    word, colour = ("YOU WIN!" if two else "GOAL!", "success") if game.succeeded else ("GAME OVER", "error")
+        return []
+    won, lost = ("YOU WIN!", "YOU LOSE") if game.level.model.two_player else ("GOAL!", "GAME OVER")
+    word, colour = (won, "success") if game.succeeded else (lost, "error")
     if not game.ending:
         word, colour = "OUT OF MOVES", "warning"
-    return [
-        *who,
-        (f" {word} ", f"bold reverse {colour}"),
-        (f" {score} in {counted(len(game.moves), 'move')}", "bold"),
-    ]
+    summary = f" {who} scored {number(game.score)} in {counted(len(game.moves), 'move')}"
+    return [(f" {word} ", f"bold reverse {colour}"), (summary, "bold")]
 
 
 def account(review: Review) -> str:

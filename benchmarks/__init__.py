@@ -1,0 +1,1 @@
+"""Timings. Run them with `make bench`, or some with `make bench ARGS="speed app"`."""

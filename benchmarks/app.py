@@ -1,0 +1,82 @@
+"""The app on a real pty: first frame, bytes written, and key delay."""
+
+import itertools
+import os
+import sys
+import tempfile
+import time
+from statistics import median, quantiles
+
+import pexpect
+
+from tests.terminal import GAME, Terminal
+
+BARE = """
+from textual.app import App
+from textual.widgets import Static
+class Bare(App):
+    def compose(self):
+        yield Static("q Quit")
+Bare().run()
+"""
+
+
+def first_frame(*command):
+    started = time.perf_counter()
+    with Terminal(*command) as terminal:
+        terminal.child.expect_exact(b"Quit")
+        return time.perf_counter() - started
+
+
+def key_delays(terminal, seconds):
+    """Until the move counter changes, which is the only thing on the top row that does."""
+    delays, deadline = [], time.monotonic() + seconds
+    for key in itertools.cycle(["up", "down"]):
+        if time.monotonic() > deadline:
+            return delays
+        terminal.child.expect([pexpect.TIMEOUT], timeout=0.06)
+        terminal.child.buffer = b""
+        sent = time.perf_counter()
+        terminal.press(key)
+        terminal.child.expect_exact(b"\x1b[1;")
+        delays.append(1000 * (time.perf_counter() - sent))
+
+
+def report(name, delays):
+    print(
+        f"key delay {name}: median {median(delays):.1f} ms, p95 {quantiles(delays, n=20)[-1]:.1f}, most {max(delays):.0f}"
+    )
+
+
+def fresh(level, **options):
+    home = tempfile.mkdtemp(dir=os.environ["TUI_EXPLORER_HOME"])
+    terminal = Terminal(*GAME, level, "--seed", 1, TUI_EXPLORER_HOME=home, **options)
+    terminal.wait_for("q Quit")
+    return terminal
+
+
+def main():
+    pairs = [(first_frame(sys.executable, "-c", BARE), first_frame(*GAME)) for _ in range(9)]
+    bare, ours = map(median, zip(*pairs, strict=True))
+    print(f"first frame: {ours:.2f} s, {ours / bare:.2f} times a bare Textual app's {bare:.2f} s")
+
+    for size in ((80, 24), (200, 60)):
+        with fresh("cliff", size=size, COLORTERM="truecolor") as game:
+            game.watch(2)
+            idle = game.watch(2)
+            game.press("t")
+            watched = max(game.watch(2) / 2000 for _ in range(6))
+            moves = [game.press(key) or game.watch(0.15) for key in ["up"] * 3 + ["right"] * 9 + ["down"] * 2]
+            print(f"{size}: idle {idle} B, watched training at most {watched:.1f} kB/s,", end=" ")
+            print(f"a move {median(moves):.0f} B (at most {max(moves)})")
+
+    with tempfile.TemporaryDirectory() as cold, fresh("big-maze", NUMBA_CACHE_DIR=cold) as game:
+        report("during the first compile", key_delays(game, 5))
+    endless_run = "T up up 9999999999 enter "
+    for name, keys in (("while watching", "t"), ("with two workers at full speed", "f " + endless_run * 2)):
+        with fresh("big-maze") as game:
+            game.watch(1.5)
+            for key in keys.split():
+                game.press(key)
+                game.watch(0.3)
+            report(name, key_delays(game, 8))

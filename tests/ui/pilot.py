@@ -1,0 +1,59 @@
+"""Driving the app without a terminal."""
+
+import asyncio
+from contextlib import asynccontextmanager
+
+from tui_explorer import load_level
+from tui_explorer.play.session import Session
+from tui_explorer.ui.app import ExplorerApp
+
+
+class Driver:
+    def __init__(self, pilot):
+        self.pilot, self.app = pilot, pilot.app
+
+    @property
+    def session(self):
+        return self.app.session
+
+    @property
+    def text(self):
+        return "\n".join(strip.text for strip in self.app.screen._compositor.render_strips())
+
+    @property
+    def complaints(self):
+        return " ".join(note.message for note in self.app._notifications)
+
+    async def press(self, keys):
+        """Press keys named with spaces between, letting background work finish after each."""
+        for key in keys.split():
+            await self.pilot.press(key)
+            await self.settle()
+
+    async def type(self, text):
+        await self.pilot.press(*text)
+
+    async def settle(self):
+        while self.app.jobs:
+            await asyncio.gather(*[asyncio.to_thread(job.join) for job in list(self.app.jobs)])
+            await self.pilot.pause()
+
+    async def finish_training(self):
+        for worker in self.session.team.workers:
+            worker.set_speed(float("inf"))
+            await asyncio.to_thread(worker.wait)
+        self.app.pages()[-1].redraw()
+        await self.pilot.pause()
+
+
+@asynccontextmanager
+async def running(player, level, size=(80, 24), seed=1, **options):
+    session = Session(player, load_level(level) if isinstance(level, str) else level, seed)
+    session.resume()
+    app = ExplorerApp(session, **options)
+    async with app.run_test(size=size) as pilot:
+        await pilot.pause()
+        driver = Driver(pilot)
+        await driver.settle()
+        yield driver
+        app.put_away()
