@@ -27,4 +27,5 @@ $(BIN)/pip:
 # The stem names the extra to install.
 .venv/installed-%: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable ".[$*]"
+	@$(BIN)/python -m compileall -q tui_explorer
 	@touch $@

@@ -2,15 +2,18 @@
 
 import itertools
 import os
+import re
 import sys
 import tempfile
 import time
+from contextlib import suppress
 from statistics import median, quantiles
 
 import pexpect
 
 from tests.terminal import GAME, Terminal
 
+COUNTER = re.compile(rb"Move \d+ of")
 BARE = """
 from textual.app import App
 from textual.widgets import Static
@@ -29,23 +32,24 @@ def first_frame(*command):
 
 
 def key_delays(terminal, seconds):
-    """Until the move counter changes, which is the only thing on the top row that does."""
-    delays, deadline = [], time.monotonic() + seconds
+    """From a key until the move counter changes."""
+    delays, deadline, child = [], time.monotonic() + seconds, terminal.child
     for key in itertools.cycle(["up", "down"]):
         if time.monotonic() > deadline:
             return delays
-        terminal.child.expect([pexpect.TIMEOUT], timeout=0.06)
-        terminal.child.buffer = b""
-        sent = time.perf_counter()
+        time.sleep(0.06)
+        with suppress(pexpect.TIMEOUT):
+            child.read_nonblocking(1 << 20, 0)
+        sent, answer = time.perf_counter(), b""
         terminal.press(key)
-        terminal.child.expect_exact(b"\x1b[1;")
+        while not COUNTER.search(answer):
+            answer += child.read_nonblocking(1 << 16, 10)
         delays.append(1000 * (time.perf_counter() - sent))
 
 
 def report(name, delays):
-    print(
-        f"key delay {name}: median {median(delays):.1f} ms, p95 {quantiles(delays, n=20)[-1]:.1f}, most {max(delays):.0f}"
-    )
+    p95 = quantiles(delays, n=20)[-1]
+    print(f"key delay {name}: median {median(delays):.1f} ms, p95 {p95:.1f}, most {max(delays):.0f}")
 
 
 def fresh(level, **options):

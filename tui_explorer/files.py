@@ -1,7 +1,6 @@
 """Reading and writing users' files, with failures turned into messages."""
 
 import os
-import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -41,7 +40,7 @@ def replacing(path: Path, mode: int = 0o666) -> Iterator[BinaryIO]:
                 yield stream
             return
         target = path.resolve()
-        draft = target.with_name(f".{secrets.token_hex(4)}.part")
+        draft = target.with_name(f".{os.urandom(4).hex()}.part")
         try:
             with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
                 yield file

@@ -41,7 +41,7 @@ async def test_no_pane_gives_the_map_away_in_fog(player):
                 words in app.text for words in ("red room", "goal +10", "Q-table", "↓ ↓", "spread")
             )
         await app.press("q down")
-        assert "red room -10" in app.text
+        assert "red room -10" in app.text, app.text
         assert "●" in app.text
         await app.press("b")
         assert "goal +10" in app.text

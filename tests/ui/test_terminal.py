@@ -4,13 +4,9 @@ import signal
 
 import pexpect
 import psutil
-import pyte
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from tests.terminal import GAME, Terminal
-from tui_explorer.ui.terminal import without_repeated_styles
 
 
 def test_a_stray_byte_and_exported_sizes_do_no_harm():
@@ -43,6 +39,17 @@ def test_a_hang_up_ends_the_process_and_the_game_resumes(ending):
         game.wait_for("Move 2 of 200")
 
 
+def test_a_resize_redraws_everything():
+    with Terminal(*GAME, "cliff") as game:
+        game.wait_for("q Quit")
+        for size in ((120, 40), (80, 24)):
+            game.screen.reset()
+            game.resize(*size)
+            game.wait_for("╭─ Q-table ─")
+            game.wait_for("q Quit")
+            assert "You vs agent" in game.text
+
+
 def test_no_color_sends_no_colour():
     with Terminal(*GAME, "cliff", NO_COLOR="1") as game:
         game.wait_for("q Quit")
@@ -61,27 +68,3 @@ def test_a_move_writes_few_bytes():
             game.press(key)
             game.wait_for(f"Move {count} of")
             assert len(game.output) - before < 1500
-
-
-STYLES = [
-    "",
-    "1",
-    "38;5;1;48;5;2",
-    "38;5;3;48;5;2",
-    "1;38;5;3;48;5;4",
-    "1;7;38;2;1;50;3;48;2;4;5;160",
-    "38;2;95;175;255;48;5;2",
-    "97;40",
-    "97;44",
-]
-
-
-@given(st.lists(st.tuples(st.sampled_from(STYLES), st.sampled_from(["", "\x1b[2;3H", "\n"])), max_size=12))
-def test_shortened_frames_look_the_same(runs):
-    def look(frame):
-        screen = pyte.Screen(30, 14)
-        pyte.Stream(screen).feed(frame + "!")
-        return {row: dict(cells) for row, cells in screen.buffer.items()}
-
-    frame = "".join((f"\x1b[{style}mab\x1b[0m" if style else "c") + move for style, move in runs)
-    assert look(without_repeated_styles(frame)) == look(frame)

@@ -1,5 +1,6 @@
 """The `tui-explorer` command. Heavy imports wait until a command needs them."""
 
+import os
 from typing import Any
 
 import click
@@ -15,6 +16,7 @@ class Commands(click.Group):
         return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # on a lab machine its idle threads add up
         try:
             return super().invoke(ctx)
         except ExplorerError as error:

@@ -1,5 +1,6 @@
 """Opening the game."""
 
+import gc
 import random
 import sys
 from functools import partial
@@ -15,6 +16,7 @@ import click
 @click.option("--agent", metavar="FILE", help="Bring a saved agent.")
 def play(level: str | None, seed: str | None, ascii_only: bool, fog: bool, agent: str | None) -> None:
     """Open the game, on LEVEL or where you left off."""
+    gc.disable()  # until the first frame: importing makes no garbage worth the search
     from tui_explorer.play.player import Player
     from tui_explorer.play.session import Session
     from tui_explorer.storage.agents import load_agent

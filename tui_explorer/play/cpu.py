@@ -2,11 +2,18 @@
 
 import os
 import struct
+import sys
 import threading
 import time
 from pathlib import Path
 
 BOOKED_UNTIL = struct.Struct("d")
+
+
+def yield_to_keys() -> None:
+    """Lower this thread's priority. Only Linux has one for each thread."""
+    if sys.platform == "linux":
+        os.nice(10)
 
 
 class CpuShare:

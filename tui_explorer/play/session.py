@@ -81,7 +81,9 @@ class Session:
         return Agent(self.level, q, np.zeros(q.shape, np.int8))
 
     def resume(self, only_seed: int | None = None) -> None:
-        """Go on with the game that was left unfinished, unless another seed was asked for."""
+        """Make this the level to come back to, and go on with its unfinished game if the seed allows."""
+        if self.level.id in self.player.level_paths():
+            self.player.prefer(level=self.level.id)
         if (saved := self.kept(self.mode, SavedGame)) and only_seed in (None, saved.seed):
             with suppress(ExplorerError):
                 self.game = Game(self.level, saved.seed, saved.actions, saved.second)

@@ -16,7 +16,7 @@ from tui_explorer.learning.measured import Checkpoint, MeasuredRun
 from tui_explorer.learning.run import FOREVER, Curve, Update
 from tui_explorer.learning.settings import Settings
 from tui_explorer.learning.solver import Solver
-from tui_explorer.play.cpu import CpuShare
+from tui_explorer.play.cpu import CpuShare, yield_to_keys
 from tui_explorer.play.pace import WATCH_SECONDS, steps_due
 from tui_explorer.progress import Cancelled
 
@@ -98,6 +98,7 @@ class Trainer(Worker):
 
     def _work(self) -> None:
         run = self._run
+        yield_to_keys()
         try:
             run.solver.check_converges(run.settings.gamma)
             run.advance(0)  # compiling is not watching time

@@ -1,5 +1,6 @@
 """The app: one player, one session at a time, and the background work for both."""
 
+import gc
 import os
 import threading
 import time
@@ -70,6 +71,12 @@ class ExplorerApp(App[None]):
         self.push_screen(self._first_page())
         self.call_after_refresh(self._begin)
 
+    def on_resize(self) -> None:
+        """The terminal may have moved or cut what it showed, and frames for the old size may be on their way."""
+        if frames := getattr(self._driver, "frames", None):
+            frames.forget()
+            self.set_timer(0.1, lambda: (frames.forget(), self.screen.refresh()))
+
     def open_level(self, level: Level) -> None:
         self.session.close()
         self.session = Session(self.player, level, self.session.seed)
@@ -77,9 +84,8 @@ class ExplorerApp(App[None]):
         self._begin()
 
     def _begin(self) -> None:
+        gc.enable()  # it is off while the process starts
         self.session.changed = self.request_redraw
-        if self.session.level.id in self.player.level_paths():
-            self.player.prefer(level=self.session.level.id)
         self.in_background(self.session.warm_up)
         for page in self.pages():
             page.attempt(page.session_opened)
@@ -116,8 +122,11 @@ class ExplorerApp(App[None]):
 
     def _schedule_redraw(self) -> None:
         when, written = self._last_redraw
-        rest = max(self.player.limits.frame_seconds, min((self._written() - written) / BYTES_PER_SECOND, 1.5))
-        self.set_timer(max(when + rest - time.monotonic(), 0.001), self._redraw)
+        rest = max(self.player.limits.frame_seconds, min((self._written() - written) / BYTES_PER_SECOND, 2))
+        if (wait := when + rest - time.monotonic()) > 0:
+            self.set_timer(wait, self._schedule_redraw)  # and look again: the frame may still be going out
+        else:
+            self._redraw()
 
     def _redraw(self) -> None:
         self._redraw_is_due, self._last_redraw = False, (time.monotonic(), self._written())

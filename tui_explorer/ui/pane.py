@@ -1,9 +1,8 @@
-"""The one widget that shows a view. Textual does not compare frames, so this does."""
+"""The one widget that shows a view. It redraws only the rows that changed."""
 
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, cast
 
-from rich.cells import cell_len
 from rich.segment import Segment
 from textual import events
 from textual.content import Content
@@ -49,14 +48,9 @@ class Pane(Widget):
             return
         self._view, before = view, self._lines
         self._paint()
-        if len(before) != len(self._lines):
-            self.refresh()
-        elif changed := [
-            _change(y, *pair)
-            for y, pair in enumerate(zip(before, self._lines, strict=True))
-            if pair[0] != pair[1]
-        ]:
-            self.refresh(*changed)
+        rows = [y for y, line in enumerate(self._lines) if [line] != before[y : y + 1]]
+        if rows:
+            self.refresh(*[Region(0, y, self._canvas.width, 1) for y in rows])
 
     def _paint(self) -> None:
         width, height = self._canvas.width, self._canvas.height = self.size
@@ -88,24 +82,3 @@ class Pane(Widget):
             target := self._canvas.locate(*offset)
         ):
             self.post_message(self.Pointed(self, target, dragging))
-
-
-def _change(y: int, old: Line, new: Line) -> Region:
-    """The part of a row between what its two versions share on the left and on the right."""
-    left, right = _shared(old, new, 1), _shared(old, new, -1)
-    return Region(left, y, max(sum(cell_len(text) for text, _ in new) - left - right, 1), 1)
-
-
-def _shared(old: Line, new: Line, way: int) -> int:
-    cells = 0
-    for (was, old_role), (text, role) in zip(old[::way], new[::way], strict=False):
-        if (was, old_role) == (text, role):
-            cells += cell_len(text)
-            continue
-        if role == old_role:
-            for before, after in zip(was[::way], text[::way], strict=False):
-                if before != after:
-                    break
-                cells += cell_len(after)
-        break
-    return cells

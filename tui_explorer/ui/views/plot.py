@@ -113,8 +113,9 @@ class Plot:
     def _name_marks(self, dots: Dots, rows: list[int]) -> None:
         """Each name goes on the first stretch of its line that no curve has covered."""
         for mark, row in reversed(list(zip(self.marks, rows, strict=True))):
-            free = "".join(char for char, _ in dots.cells[row]).find("┄" * (len(mark.label) + 1))
-            dots.write(max(free, 0), row, f"{mark.label} ", mark.role)
+            chars = "".join(char for char, _ in dots.cells[row])
+            free = chars.find("┄" * (len(mark.label) + 1))
+            dots.write(free if free >= 0 else chars.rfind("●") + 1, row, f"{mark.label} ", mark.role)
 
     def _columns(self, series: Series, values: ArrayLike, count: int) -> tuple[list[int], Floats]:
         """The mean in each column of dots, with the gaps bridged."""
