@@ -2,17 +2,20 @@
 
 from functools import partial
 
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+
 from tui_explorer.learning.agent import Agent
 from tui_explorer.learning.run import Run
 from tui_explorer.learning.settings import Settings
 from tui_explorer.text import counted, number
 from tui_explorer.ui import commands
+from tui_explorer.ui.pane import Pane
 from tui_explorer.ui.screens.arena import SCROLLING, Arena
 from tui_explorer.ui.screens.quiz import Quiz
 from tui_explorer.ui.screens.tuning import settings_form
 from tui_explorer.ui.views.bars import TitleBar
 from tui_explorer.ui.views.board import board
-from tui_explorer.ui.views.canvas import Lines
 from tui_explorer.ui.views.scene import Scene
 from tui_explorer.ui.views.table import TableView
 from tui_explorer.ui.views.update import explained
@@ -70,8 +73,16 @@ class StepScreen(Arena):
     def state(self) -> int:
         return self.run.state
 
+    def body(self) -> ComposeResult:
+        with Horizontal(id="upper"):
+            yield Pane("board")
+            yield Pane("side")
+        yield Pane("lower")
+
     def heading(self) -> TitleBar:
-        return TitleBar((self.session.level.name, f"seed {self.run.settings.seed}", "Step"))
+        run, settings = self.run, self.run.settings
+        rates = f"α {settings.alpha:g}  γ {settings.gamma:.8g}  ε {number(run.epsilon)}"
+        return TitleBar((f"seed {settings.seed}", "Step", settings.algorithm), rates)
 
     def advice(self) -> str:
         return (
@@ -84,15 +95,8 @@ class StepScreen(Arena):
         scene = Scene(run.level, you=run.state, agent=self._agent, lit=lit and lit[0], choice=self.choice)
         self.show("board", board(scene), run.level.name)
         self.show("side", TableView(self._agent, self.table_focus(lit and lit[0]), run.state, lit), "Q-table")
-        self.show("main", explained(run.level, run.settings.algorithm, update), f"Update {run.steps:,}")
-        rates = f"α {update.alpha if update else run.settings.alpha:.3g}  γ {number(run.settings.gamma, 6)}"
-        facts = [
-            run.settings.algorithm,
-            rates,
-            f"ε {number(run.epsilon)}",
-            f"{counted(run.episodes, 'episode')} done",
-        ]
-        self.show("aside", Lines([[(fact, "")] for fact in facts]), "Learner")
+        title = f"Update {run.steps:,} · {counted(run.episodes, 'episode')} done"
+        self.show("lower", explained(run.level, run.settings.algorithm, update), title)
 
     def play(self, action: int) -> None:
         if self.run.model.allowed[self.state, action] and (self._ready or self.choice is None):
