@@ -19,7 +19,9 @@ def parse_toml(text: str) -> dict[str, Any]:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         cure = 'Write key = value, with text in "quotes" and a point in decimals.'
-        raise ExplorerError(f"this is not valid TOML: {error}", cure) from None
+        at = re.search(r"at line (\d+)", str(error))
+        quoted = f" in {text.split(chr(10))[int(at[1]) - 1][:60]!r}" if at else ""  # repr shows odd spaces
+        raise ExplorerError(f"this is not valid TOML: {error}{quoted}", cure) from None
 
 
 def convert(data: object, form: type[Form], place: str = "") -> Form:
@@ -87,7 +89,9 @@ def _checked_struct(table: dict[str, object], kind: inspect.StructType) -> dict[
         checked[key] = _checked_at(key, value, fields[key].type)
     for key, field in fields.items():
         if field.required and key not in checked:
-            raise ExplorerError(f"the key '{key}' is missing", "Add it above the first [table] that follows.")
+            raise ExplorerError(
+                f"the key '{key}' is missing", "Add it. A key belongs to the last [table] above it."
+            )
     return checked
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from tui_explorer.cli import learn, levels, play, scores
+from tui_explorer.cli import classes, learn, levels, play, scores
 from tui_explorer.errors import ExplorerError
 
 
@@ -34,5 +34,5 @@ def main() -> None:
     """
 
 
-for command in (play.play, *levels.COMMANDS, *learn.COMMANDS, *scores.COMMANDS):
+for command in (*play.COMMANDS, *levels.COMMANDS, *learn.COMMANDS, *scores.COMMANDS, *classes.COMMANDS):
     main.add_command(command)

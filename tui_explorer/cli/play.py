@@ -1,38 +1,92 @@
-"""Opening the game."""
+"""Opening the game, alone or as part of a lab."""
 
 import gc
 import random
-import sys
+import re
+from collections.abc import Callable
 from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
+
+from tui_explorer import files
+from tui_explorer.errors import ExplorerError
+from tui_explorer.text import plain
+
+if TYPE_CHECKING:
+    from tui_explorer.learning.agent import Agent
+    from tui_explorer.play.player import Player
+    from tui_explorer.world.level import Level
+
+
+def screen_options(command: Callable[..., None]) -> Callable[..., None]:
+    seed = click.option(
+        "--seed", metavar="N", help="Decides the dice and the training.  [default: a new one]"
+    )
+    return seed(
+        click.option("--ascii", "ascii_only", is_flag=True, help="Draw with ASCII characters only.")(command)
+    )
 
 
 @click.command()
 @click.argument("level", required=False)
-@click.option("--seed", help="Decides the dice and the training.  [default: a new one]", metavar="N")
-@click.option("--ascii", "ascii_only", is_flag=True, help="Draw with ASCII characters only.")
+@screen_options
 @click.option("--fog", is_flag=True, help="Start as blind as the agent.")
 @click.option("--agent", metavar="FILE", help="Bring a saved agent.")
 def play(level: str | None, seed: str | None, ascii_only: bool, fog: bool, agent: str | None) -> None:
     """Open the game, on LEVEL or where you left off."""
     gc.disable()  # until the first frame: importing makes no garbage worth the search
     from tui_explorer.play.player import Player
-    from tui_explorer.play.session import Session
     from tui_explorer.storage.agents import load_agent
     from tui_explorer.storage.catalogue import load_level
     from tui_explorer.storage.home import Home
+
+    player = Player(Home.default())
+    opened = load_level(level, player.home) if level else player.last_level()
+    guest = load_agent(agent, opened) if agent else None
+    player.prefer(fog=fog or (player.preferences.fog and not level))
+    _open(player, opened, seed, ascii_only, guest)
+
+
+@click.command()
+@click.argument("lab_name", metavar="LAB")
+@click.option("--name", prompt="Your name", help="Your name, for the hand-in file.")
+@click.option("--hand-in", type=Path, metavar="FILE", help="Where to write it.  [default: NAME.handin.json]")
+@screen_options
+def lab(lab_name: str, name: str, hand_in: Path | None, seed: str | None, ascii_only: bool) -> None:
+    """Do a lab on this machine, and keep a hand-in file up to date."""
+    from tui_explorer.lab.hand_in import check_replaceable
+    from tui_explorer.lab.lab_file import read_lab
+    from tui_explorer.play.player import Enrolment, Player
+    from tui_explorer.storage.home import Home
+    from tui_explorer.storage.scorebook import Scorebook
+
+    name = plain(name, limit=60)
+    if not (slug := "-".join(re.findall(r"\w+", name.casefold()))):
+        raise ExplorerError("the name has no letters", "Give the name that your instructor knows.", "--name")
+    loaded, home = read_lab(lab_name), Home.at(Home.default().data / "labs" / slug)
+    hand_in = (hand_in or Path(f"{slug}.handin.json")).absolute()
+    files.check_writable(hand_in)
+    check_replaceable(hand_in, loaded, name, Scorebook(home.scorebook))
+    player = Player(home, enrolment=Enrolment(loaded, name, hand_in=hand_in))
+    _open(player, player.last_level(), seed, ascii_only)
+
+
+def _open(
+    player: "Player", level: "Level", seed: str | None, ascii_only: bool, guest: "Agent | None" = None
+) -> None:
+    from tui_explorer.play.session import Session
     from tui_explorer.ui.app import ExplorerApp
     from tui_explorer.ui.launch import launch, prepare_terminal
     from tui_explorer.ui.screens.play import PlayScreen
     from tui_explorer.world.options import Options
 
-    player, chosen_seed = Player(Home.default()), Options.of(seed=seed).seed
-    opened = load_level(level, player.home) if level else player.last_level()
-    guest = load_agent(agent, opened) if agent else None
-    prepare_terminal()
-    player.prefer(fog=fog or (player.preferences.fog and not level))
-    session = Session(player, opened, random.randrange(1, 10_000) if chosen_seed is None else chosen_seed)
+    chosen_seed = Options.of(seed=seed).seed
+    has_unicode = prepare_terminal()
+    session = Session(player, level, random.randrange(1, 10_000) if chosen_seed is None else chosen_seed)
     session.resume(only_seed=chosen_seed)
-    ascii_only = ascii_only or "utf" not in sys.stderr.encoding.lower()
-    launch(ExplorerApp(session, ascii_only, partial(PlayScreen, guest)))
+    launch(ExplorerApp(session, ascii_only or not has_unicode, partial(PlayScreen, guest)))
+
+
+COMMANDS = (play, lab)

@@ -44,6 +44,9 @@ class Settings(Struct, frozen=True, kw_only=True):
             del fields["planning_steps"]
         return Options(**fields)
 
+    def obeys(self, demands: Options) -> bool:
+        return all(getattr(self, name) == value for name, value in demands.given().items())
+
     def command(self, level: str) -> str:
         """The command line that gives the same table again."""
         flags = [

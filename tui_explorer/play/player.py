@@ -2,20 +2,27 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
 import msgspec
 
 from tui_explorer.errors import ExplorerError
+from tui_explorer.lab.classroom import Classroom
+from tui_explorer.lab.hand_in import write_hand_in
+from tui_explorer.lab.lab_file import Lab, Stop
+from tui_explorer.lab.standing import standing, work_in
+from tui_explorer.lab.tasks import Task
 from tui_explorer.play.cpu import CpuShare
-from tui_explorer.play.keeper import Keeper
-from tui_explorer.storage.catalogue import level_paths
+from tui_explorer.play.keeper import Keeper, Write
+from tui_explorer.storage.catalogue import COURSE, level_paths
 from tui_explorer.storage.home import Home
 from tui_explorer.storage.preferences import load_preferences, save_preferences
 from tui_explorer.storage.scorebook import Scorebook
 from tui_explorer.world.level import Level
 from tui_explorer.world.level_file import read_level
+from tui_explorer.world.model import MAX_STATES
 
 Result = TypeVar("Result")
 
@@ -27,14 +34,52 @@ class Limits:
     workers: int = 6
     frame_seconds: float = 0.1  # between redraws of a run
     cpu: CpuShare = field(default_factory=CpuShare)
+    states: int = MAX_STATES
+    hosted: bool = False  # the files are a server's, and of no use to the player
+
+
+@dataclass(frozen=True)
+class Enrolment:
+    """A student's place in a lab: on a server, or on their own machine with a hand-in file."""
+
+    lab: Lab
+    name: str
+    classroom: Classroom | None = None
+    hand_in: Path | None = None
 
 
 class Player:
-    def __init__(self, home: Home, limits: Limits | None = None) -> None:
-        self.home, self.limits = home, limits or Limits()
+    def __init__(self, home: Home, limits: Limits | None = None, enrolment: Enrolment | None = None) -> None:
+        self.home, self.limits, self.enrolment = home, limits or Limits(), enrolment
         self.scorebook = Scorebook(home.scorebook)
         self.keeper = Keeper()
         self.preferences = load_preferences(home)
+        self.on_task_done: Callable[[str], object] = lambda wording: None
+        self.tasks_done: list[bool] = []
+        if enrolment:
+            self.keeper.submit(partial(self._take_stock, enrolment), patience=1)
+
+    def store(self, write: Write, patience: float = 0.0) -> None:
+        """Write something that may count towards the lab."""
+        self.keeper.submit(write, patience)
+        if self.enrolment:
+            self.keeper.submit(partial(self._take_stock, self.enrolment))
+
+    def _take_stock(self, enrolment: Enrolment) -> None:
+        lab, name = enrolment.lab, enrolment.name
+        try:
+            before, self.tasks_done = self.tasks_done, standing(lab, name, work_in(self.scorebook)).done
+            for (_, task), was_done, is_done in zip(lab.tasks, before, self.tasks_done, strict=False):
+                if is_done and not was_done:
+                    self.on_task_done(task.wording)
+            if enrolment.hand_in:
+                write_hand_in(enrolment.hand_in, lab, name, self.scorebook)
+        except ExplorerError as error:  # it must not hold up the games behind it
+            self.keeper.report(error)
+
+    def next_task(self, stop: Stop) -> Task | None:
+        tasks = zip(self.enrolment.lab.tasks if self.enrolment else [], self.tasks_done, strict=False)
+        return next((task for (at, task), is_done in tasks if at is stop and not is_done), None)
 
     def prefer(self, **changes: object) -> None:
         if (changed := msgspec.structs.replace(self.preferences, **changes)) != self.preferences:
@@ -49,17 +94,24 @@ class Player:
             self.keeper.report(error)
             return []
 
-    def level_paths(self) -> dict[str, Path]:
-        return level_paths(self.home)
+    def _levels(self) -> dict[str, Callable[[], Level]]:
+        """In a lab, its levels take the place of the course."""
+        stops = {stop.id: stop.level for stop in self.enrolment.lab.stops} if self.enrolment else {}
+        paths = level_paths(self.home, stops or COURSE)
+        return {key: stops.get(key) or partial(read_level, path, key) for key, path in paths.items()}
+
+    def level_ids(self) -> list[str]:
+        return list(self._levels())
 
     def load_level(self, level_id: str) -> Level:
         """By its id only: no screen opens a path that was typed into it."""
-        if (path := self.level_paths().get(level_id)) is None:
+        if (load := self._levels().get(level_id)) is None:
             raise ExplorerError(f"the level '{level_id}' is gone", "Choose another.")
-        return read_level(path, level_id)
+        (level := load()).check_fits(self.limits.states)
+        return level
 
     def last_level(self) -> Level:
         try:
             return self.load_level(self.preferences.level)
         except ExplorerError:
-            return self.load_level(next(iter(self.level_paths())))
+            return self.load_level(self.level_ids()[0])

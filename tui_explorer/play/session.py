@@ -9,6 +9,8 @@ import msgspec
 import numpy as np
 
 from tui_explorer.errors import ExplorerError
+from tui_explorer.lab.standing import add_work
+from tui_explorer.lab.tasks import Answer, Training
 from tui_explorer.learning.agent import Agent
 from tui_explorer.learning.quiz import Question, ask
 from tui_explorer.learning.review import Review, review_game
@@ -49,8 +51,8 @@ class Session:
         self.gave_up = False
         self.game = Game(level, seed)
         self.reviewed: tuple[Game, Review] | None = None
-        self.locked: frozenset[str] = frozenset()
-        self.agent_hidden = False
+        self.stop = player.enrolment.lab.stop_for(level) if player.enrolment else None
+        self._lock = self.stop.lock if self.stop else Options()
         self._last_finished: Game | None = None
         self._ids: dict[Game, int] = {}
         self._questions = 0
@@ -72,7 +74,19 @@ class Session:
     @property
     def secret(self) -> str:
         """Why nothing may give away the map or the answer now, if that is so."""
+        if self.agent_hidden:
+            return "In this lab the agent stays hidden until you have finished a game here."
         return "That would give the map away. Press b to lift the fog." if self.fog else ""
+
+    @property
+    def agent_hidden(self) -> bool:
+        return bool(self.stop and self.stop.hide_agent and self.best_score is None)
+
+    @property
+    def locked(self) -> set[str]:
+        """The settings that the lab has fixed. One length fixes the other."""
+        names = set(self._lock.given())
+        return names | {"steps", "episodes"} if self._lock.steps or self._lock.episodes else names
 
     @cached_property
     def blank(self) -> Agent:
@@ -82,7 +96,7 @@ class Session:
 
     def resume(self, only_seed: int | None = None) -> None:
         """Make this the level to come back to, and go on with its unfinished game if the seed allows."""
-        if self.level.id in self.player.level_paths():
+        if self.level.id in self.player.level_ids():
             self.player.prefer(level=self.level.id)
         if (saved := self.kept(self.mode, SavedGame)) and only_seed in (None, saved.seed):
             with suppress(ExplorerError):
@@ -146,7 +160,7 @@ class Session:
         review = self.review(game)
         self.reviewed = (game, review)
         self._note_skill(review.skill)
-        self.player.keeper.submit(lambda: self.player.scorebook.rate(self._ids.pop(game, 0), review))
+        self.player.store(lambda: self.player.scorebook.rate(self._ids.pop(game, 0), review))
         return review
 
     def _note_skill(self, skill: float | None) -> None:
@@ -157,14 +171,22 @@ class Session:
         return ask(agent, self.seed, self._questions - 1)
 
     def answer(self, question: Question, typed: str) -> bool:
-        return question.is_right(typed)
+        is_right = question.is_right(typed)
+        self._keep_for_lab(Answer(self.level.fingerprint, question, typed))
+        return is_right
+
+    def _keep_for_lab(self, work: Training | Answer) -> None:
+        if self.stop:
+            self.player.store(lambda: add_work(self.player.scorebook, work))
 
     def settings(self, options: Options | None = None, under: Options | None = None) -> Settings:
         """Each worker gets the next seed, unless it is given one."""
         seeded = Options(seed=next_seed(self.seed, self.team.hired))
-        return resolve(self.level, (options or Options()).over(seeded), under)
+        return resolve(self.level, self._lock.over((options or Options()).over(seeded)), under)
 
     def train(self, options: Options | None = None, speed: float | None = None) -> Worker:
+        if self.agent_hidden:
+            raise ExplorerError("In this lab you play first", "Finish a game here, and then train.")
         self.gave_up = False
         return self.team.train(self.settings(options), speed)
 
@@ -198,6 +220,9 @@ class Session:
         self.player.limits.cpu.rest()
 
     def _heard_from_worker(self, snapshot: Snapshot) -> None:
+        settings, score = snapshot.agent.settings, snapshot.greedy_score
+        if snapshot.status == "done" and settings and score is not None:
+            self._keep_for_lab(Training(self.level.fingerprint, settings, score))
         self.changed()
 
 

@@ -1,6 +1,7 @@
 """Finding levels: the shipped course, the user's folder, and paths."""
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
 from tui_explorer.errors import ExplorerError, suggest
@@ -32,9 +33,9 @@ COURSE = (
 )
 
 
-def level_paths(home: Home) -> dict[str, Path]:
+def level_paths(home: Home, shipped: Iterable[str] = COURSE) -> dict[str, Path]:
     """Every level's file by its id, in course order. A file whose stem is taken goes by its full name."""
-    paths = {level_id: SHIPPED / f"{level_id}.toml" for level_id in COURSE}
+    paths = {level_id: SHIPPED / f"{level_id}.toml" for level_id in shipped}
     for path in sorted(home.levels.glob("[!.]*")) if os.access(home.levels, os.R_OK) else ():
         if path.suffix.lower() in SUFFIXES:
             paths[(path.name if path.stem.lower() in paths else path.stem).lower()] = path

@@ -12,6 +12,7 @@ from tui_explorer.storage.home import Home
 class Preferences(msgspec.Struct, frozen=True):
     theme: str = ""
     level: str = ""
+    ascii: bool = False
     fog: bool = False
     has_trained: bool = False
 

@@ -10,6 +10,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
+import msgspec
+
 from tui_explorer import files
 from tui_explorer.errors import ExplorerError
 from tui_explorer.learning.review import Review, review_game
@@ -36,6 +38,7 @@ SCHEMA = (
     f"PRAGMA application_id = {APPLICATION_ID}",
     f"PRAGMA user_version = {FORMAT}",
 )
+MOVES = msgspec.json.Decoder(list[int])
 MEDALS = (("gold", 0.01), ("silver", 0.15), ("bronze", 0.5))  # mistakes as a share of max(|par|, 1)
 
 
@@ -128,7 +131,7 @@ class Scorebook:
             rows = db.execute(
                 f"{query} WHERE fingerprint = ? AND mode LIKE ? ORDER BY id", (level.fingerprint, mode)
             )
-            return [Game(level, seed, json.loads(moves), bool(second)) for seed, moves, second in rows]
+            return [Game(level, seed, MOVES.decode(moves), bool(second)) for seed, moves, second in rows]
 
     def replay(self, game_id: int, level: Level | None = None) -> Game:
         """The game, on the level as it was then. Pass that level to save compiling it again."""
@@ -138,7 +141,7 @@ class Scorebook:
             if row is None:
                 raise ExplorerError(f"there is no game {game_id}", "See `tui-explorer scores`.")
             level_id, source, seed, moves, second = row
-            return Game(level or parse_level(source, level_id), seed, json.loads(moves), bool(second))
+            return Game(level or parse_level(source, level_id), seed, MOVES.decode(moves), bool(second))
 
     def keep_unfinished(self, level: Level, mode: str, state: str | None) -> None:
         if state is None and not self.unfinished(level, mode):
@@ -186,7 +189,7 @@ class Scorebook:
                         self._checked = True
                     yield db
                 db.execute("COMMIT")
-        except (sqlite3.Error, json.JSONDecodeError, UnicodeDecodeError) as error:
+        except (sqlite3.Error, msgspec.DecodeError, UnicodeDecodeError) as error:
             cure = "It is left as it is. Restore it, or move it away to start a new one."
             if isinstance(error, sqlite3.OperationalError):
                 cure = "Check the free space on the disk and the folder's permissions."

@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from functools import cache, partial
+from pathlib import Path
 from typing import Any, ClassVar, TypeVar
 
 from textual.app import App
@@ -28,7 +29,7 @@ BYTES_PER_SECOND = 14_000  # what a run may spend on redrawing itself
 
 class ExplorerApp(App[None]):
     TITLE = "Intelligent Explorer"
-    CSS_PATH = "app.tcss"
+    CSS_PATH = Path(__file__).with_name("app.tcss")
     COMMANDS: ClassVar[set[Any]] = {PageCommands}  # Textual's own include one that writes a file
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c,ctrl+q", "interrupt", priority=True)]
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (64, "-usual"), (120, "-wide")]
@@ -43,7 +44,8 @@ class ExplorerApp(App[None]):
         self.session, self._first_page = session, first_page
         self.jobs: set[threading.Thread] = set()
         self.animation_level = "none"
-        self._last_filters = [AsciiOnly()] * ascii_only + [Colourless()] * self.no_color
+        self.ascii = AsciiOnly(enabled=ascii_only or self.player.preferences.ascii)
+        self._last_filters = (self.ascii, Colourless(enabled=self.no_color))
         self._ink_of = cache(lambda name: Ink(self.available_themes[name]))
         self._redraw_is_due, self._last_redraw = False, (0.0, 0)
         for theme in THEMES:
@@ -61,10 +63,11 @@ class ExplorerApp(App[None]):
         return self._ink_of(self.theme)
 
     def get_line_filters(self) -> Sequence[LineFilter]:
-        return [*super().get_line_filters(), *self._last_filters]
+        return [*super().get_line_filters(), *[each for each in self._last_filters if each.enabled]]
 
     def on_mount(self) -> None:
         self.player.keeper.on_problem = self.complain
+        self.player.on_task_done = self._congratulate
         if self.player.keeper.problem:
             self.complain(self.player.keeper.problem)
         self.watch(self, "theme", lambda theme: self.player.prefer(theme=theme), init=False)
@@ -141,6 +144,10 @@ class ExplorerApp(App[None]):
 
     def complain(self, problem: object) -> None:
         self.notify(str(problem), severity="error", timeout=12, markup=False)
+
+    def _congratulate(self, wording: str) -> None:
+        self.notify(f"✓ Done: {wording} Press c for your tasks.", markup=False)
+        self.request_redraw()
 
     def action_interrupt(self) -> None:
         """Ctrl+C closes a dialog, leaves a screen, and quits from the first."""

@@ -56,10 +56,12 @@ REVIEW = Command("review", "e", "Review", "Explain each move of your last game",
 STEP = Command("step", "n", "Step", "See one update at a time, with its arithmetic", spoils=True)
 QUIZ = Command("quiz", "z", "Quiz", "Answer questions about the live Q-table", spoils=True)
 FOG = Command("fog", "b", "Fog", "Play as blind as the agent, or lift the fog")
+LAB = Command("lab", "c", "Class", "See your tasks and the class board")
 
 THEME = Command("theme", "ctrl+t", "Theme", "Choose the colours")
+ASCII = Command("ascii", "", "ASCII only", "Switch between Unicode and plain ASCII drawing")
 PALETTE = Command("palette", "colon,ctrl+p", "Commands", "Search all commands")
 HELP = Command("help", "question_mark,f1", "Help", "Explain this screen")
 BACK = Command("back", "q,escape", "Back", "Leave this screen")
 QUIT = Command("quit", "q", "Quit", "Leave; an unfinished game is kept")
-EVERYWHERE = (THEME, PALETTE, HELP)
+EVERYWHERE = (THEME, ASCII, PALETTE, HELP)

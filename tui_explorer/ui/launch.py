@@ -10,12 +10,13 @@ from tui_explorer.errors import ExplorerError
 from tui_explorer.ui.app import ExplorerApp
 
 
-def prepare_terminal() -> None:
-    """Call before the app is made."""
+def prepare_terminal() -> bool:
+    """Call before the app is made. Returns whether the terminal's locale has Unicode."""
     if not (os.isatty(0) and os.isatty(2)):
         raise ExplorerError("the game needs a terminal", "Run it in one; over SSH, use ssh -t.")
     for name in ("COLUMNS", "LINES"):  # if exported, they would freeze the size
         os.environ.pop(name, None)
+    return "utf" in sys.stderr.encoding.lower()
 
 
 def launch(app: ExplorerApp) -> NoReturn:
@@ -41,4 +42,6 @@ def launch(app: ExplorerApp) -> NoReturn:
     app.put_away()
     if problem := app.player.keeper.problem:
         print(problem, file=sys.stderr, flush=True)
+    elif app.player.enrolment and app.player.enrolment.hand_in:
+        print(f"Your work is in {app.player.enrolment.hand_in}", file=sys.stderr, flush=True)
     leave()

@@ -10,6 +10,7 @@ import msgspec
 import tomli_w
 from msgspec import Struct
 
+from tui_explorer.errors import ExplorerError
 from tui_explorer.text import plain
 from tui_explorer.world.model import Ints, Model, MoveLimit
 from tui_explorer.world.options import Options
@@ -41,6 +42,11 @@ class Level(ABC):
     def action_symbol(self, action: int) -> str:
         """The action as a table heading."""
         return self.model.actions[action]
+
+    def check_fits(self, most_states: int) -> None:
+        if self.model.states > most_states:
+            problem = f"it has {self.model.states:,} states, and this server's limit is {most_states:,}"
+            raise ExplorerError(problem, "Use a smaller level, or run it on your own machine.", self.id)
 
     @cached_property
     def source(self) -> str:

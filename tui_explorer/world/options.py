@@ -1,6 +1,6 @@
 """What a level file, a form or a command may say about training. None leaves it to the default."""
 
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Any, Literal, get_args
 
 import msgspec
 from msgspec import Meta, Struct
@@ -44,7 +44,7 @@ class Options(Struct, frozen=True, omit_defaults=True):
         """Checked options, from numbers or from typed text."""
         return forms.convert(given, cls)
 
-    def given(self) -> dict[str, object]:
+    def given(self) -> dict[str, Any]:
         return dict(msgspec.to_builtins(self))
 
     def over(self, defaults: "Options") -> "Options":

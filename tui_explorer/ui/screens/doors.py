@@ -22,6 +22,11 @@ class Doors(Workshop):
 
         self.app.push_screen(LevelsScreen())
 
+    def do_lab(self) -> None:
+        from tui_explorer.ui.screens.lab import LabScreen
+
+        self.app.push_screen(LabScreen())
+
     def do_race(self) -> None:
         from tui_explorer.ui.screens.race import RaceScreen, race_form
 

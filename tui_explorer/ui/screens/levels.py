@@ -39,7 +39,7 @@ class LevelsScreen(Page):
 
     def __init__(self) -> None:
         super().__init__()
-        self._ids = list(self.session.player.level_paths())
+        self._ids = self.session.player.level_ids()
         self._entries = self.session.player.read(lambda book: book.entries())
         self._place = self._ids.index(self.session.level.id) if self.session.level.id in self._ids else 0
         self._game = 0

@@ -9,6 +9,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.command import DiscoveryHit, Hit, Hits, Provider
 from textual.screen import Screen
+from textual.widget import Widget
 
 from tui_explorer.errors import ExplorerError
 from tui_explorer.play.session import Session
@@ -118,6 +119,8 @@ class Page(Screen[None]):
     def _obey(self, name: str, *arguments: int) -> None:
         self.message = ""
         command = next((each for each in self.OFFERS if each.name == name), None)
+        if command and command not in self.offered():
+            return
         if command and command.spoils and (reason := self.session.secret):
             self.message = reason
         else:
@@ -151,6 +154,13 @@ class Page(Screen[None]):
     def do_theme(self) -> None:
         self.app.search_themes()
 
+    def do_ascii(self) -> None:
+        self.explorer.ascii.enabled = not self.explorer.ascii.enabled
+        self.session.player.prefer(ascii=self.explorer.ascii.enabled)
+        for screen in self.app.screen_stack:
+            for widget in screen.walk_children(Widget, with_self=True):
+                widget.refresh()
+
     def do_back(self) -> None:
         if len(self.explorer.pages()) > 1:
             self.dismiss()
@@ -166,7 +176,7 @@ class PageCommands(Provider):
 
     def _commands(self) -> Iterator[tuple[str, Callable[[], None], str]]:
         if isinstance(page := self.screen, Page):
-            for each in (*page.offered(), commands.THEME, commands.HELP, page.LEAVE):
+            for each in (*page.offered(), commands.THEME, commands.ASCII, commands.HELP, page.LEAVE):
                 if each.name != "move":
                     key = f" ({each.key_names[0]})".replace("[", "\\[") if each.keys else ""
                     yield each.title, partial(page.action_do, each.name), each.help + key

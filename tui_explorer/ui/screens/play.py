@@ -38,7 +38,15 @@ class PlayScreen(Doors):
     """
     LEAVE = commands.QUIT
     OFFERS = (
-        *(commands.MOVE, commands.TRAIN, commands.RACE, commands.STEP, commands.RESTART, commands.LEVELS),
+        *(
+            commands.MOVE,
+            commands.TRAIN,
+            commands.LAB,
+            commands.RACE,
+            commands.STEP,
+            commands.RESTART,
+            commands.LEVELS,
+        ),
         *(commands.REVIEW, commands.QUIZ, commands.FOG, commands.WATCH, commands.TUNE, commands.OVERLAY),
         *Doors.MORE,
         *WHILE_TRAINING,
@@ -128,6 +136,8 @@ class PlayScreen(Doors):
             last = f"{words.told(game.level, game.moves[-1]).capitalize()}. " * game.moves[-1].slipped
             if session.fog:
                 return f"{last}Enter tries again, and what you have found stays found."
+            if session.stop and (task := session.player.next_task(session.stop)):
+                return f"Task: {task.wording}"
             if is_new and not last:
                 return "Now press t, and watch an agent learn this level from nothing."
             if self._played_perfectly():
@@ -143,7 +153,11 @@ class PlayScreen(Doors):
             return "Choose a move with the arrows, and make it with Enter."
         if is_new and session.best_score is None and not snapshot:
             return "You are @. Reach G with the arrow keys, then press t to train a rival."
-        return session.level.description
+        task = session.player.next_task(session.stop) if session.stop else None
+        return f"Task: {task.wording}" if task else session.level.description
+
+    def offered(self) -> list[Command]:
+        return [each for each in self.OFFERS if each != commands.LAB or self.session.player.enrolment]
 
     def footer(self) -> list[Command]:
         snapshot, listed = self.session.team.snapshot, super().footer()
@@ -151,7 +165,15 @@ class PlayScreen(Doors):
         if snapshot and snapshot.active:
             first = (*WHILE_TRAINING, *[commands.NEXT] * (len(self.session.team.workers) > 1))
         elif snapshot:
-            first = (commands.MOVE, commands.WATCH, commands.RACE, commands.TRAIN, commands.LEVELS)
+            first = (
+                commands.MOVE,
+                commands.LAB,
+                commands.WATCH,
+                commands.RACE,
+                commands.TRAIN,
+                commands.LEVELS,
+            )
+        first = tuple(each for each in first if each in listed)
         listed = [*first, *[each for each in listed if each not in (*first, *WHILE_TRAINING, *SCROLLING)]]
         return [each for each in listed if not (each.spoils and self.session.secret)]
 
@@ -185,7 +207,7 @@ class PlayScreen(Doors):
         if not self.session.game.over:
             self.play_choice()
             return
-        paths, here = list(self.session.player.level_paths()), self.session.level.id
+        paths, here = self.session.player.level_ids(), self.session.level.id
         if self._played_perfectly() and here in paths[:-1] and not self.session.fog:
             self.open_level(paths[paths.index(here) + 1])
         else:

@@ -4,7 +4,7 @@ from rich.cells import cell_len
 
 from tui_explorer.learning.agent import Agent
 from tui_explorer.text import fitted, signed
-from tui_explorer.ui.views.canvas import AGENT, SERIES, YOU, Line
+from tui_explorer.ui.views.canvas import AGENT, YOU, Line
 from tui_explorer.ui.views.scene import Scene
 from tui_explorer.world.grid import ARROWS, Cell, GridLevel
 from tui_explorer.world.model import FAILS, SUCCEEDS
@@ -90,10 +90,9 @@ class CellPainter:
         if tile.effect != "wall":
             texts[self._middle] = glyph
 
-        if state in scene.regions:
-            group = scene.regions[state]
-            texts[self._middle], roles = str(group + 1), ["bold background"] * self.height
-            paper = SERIES[group % len(SERIES)]
+        if patch := scene.patches.get(state):
+            texts[self._middle], roles = patch.text[: self.width], ["bold background"] * self.height
+            paper = patch.colour
         elif scene.agent and state >= 0 and scene.agent.seen[state] and not tile.ends:
             paper = heat(scene.agent, scene.agent.values[state])
             texts = self._learned(scene.agent, state, "" if symbol in ".FS" else glyph)

@@ -2,12 +2,20 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from tui_explorer.learning.agent import Agent
 from tui_explorer.ui.views.canvas import Span
 from tui_explorer.world.grid import Cell
 from tui_explorer.world.level import Level
 from tui_explorer.world.model import GOES_ON
+
+
+class Patch(NamedTuple):
+    """A label and a colour to cover a state with."""
+
+    text: str
+    colour: str
 
 
 @dataclass(frozen=True)
@@ -23,7 +31,7 @@ class Scene:
     known: frozenset[Cell] | None = None  # in fog: the cells that have been found
     paid: frozenset[str] = frozenset()  # in fog: the tiles whose reward has been found
     cursor: Cell | None = None
-    regions: Mapping[int, int] = field(default_factory=dict)  # a group for each state
+    patches: Mapping[int, Patch] = field(default_factory=dict)  # by state
     banner: Sequence[Span] = ()  # shown above the legend
 
     @property

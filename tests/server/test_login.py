@@ -1,0 +1,73 @@
+import asyncio
+
+import pytest
+
+from tui_explorer import ExplorerError
+from tui_explorer.lab.classroom import Classroom
+from tui_explorer.play.cpu import CpuShare
+from tui_explorer.server import login
+from tui_explorer.server.accounts import Accounts
+from tui_explorer.server.login import Admitted, Gate
+
+
+@pytest.fixture
+def gate(tmp_path):
+    return Gate(Accounts(Classroom.at(tmp_path)), "the-code")
+
+
+@pytest.fixture
+def waits(monkeypatch):
+    """The delays that were asked for, which take no time."""
+    asked = []
+
+    async def sleep(seconds):
+        asked.append(round(seconds))
+
+    monkeypatch.setattr(login.asyncio, "sleep", sleep)
+    return asked
+
+
+async def answer(gate, name, *answers):
+    dialogue = gate.dialogue(name)
+    step = await anext(dialogue)
+    for each in answers:
+        step = await dialogue.asend(each)
+    return step
+
+
+async def test_wrong_passwords_wait_longer_and_longer_but_only_for_that_name(gate, waits):
+    for name in ("ada", "bob"):
+        await answer(gate, name, "the-code", "secret")
+    for _ in range(5):
+        await answer(gate, "ada", "wrong")
+    assert waits[1::2] == [1, 2, 4, 8, 8]
+    waits.clear()
+    assert isinstance(await answer(gate, "bob", "secret"), Admitted)
+    assert not any(waits)
+
+
+async def test_wrong_codes_never_hold_up_the_right_one(gate, waits):
+    with pytest.raises(ExplorerError, match="too many"):
+        await answer(gate, "eve", "a", "b", "c")
+    assert isinstance(await answer(gate, "ada", " THE-code ", "secret"), Admitted)
+    assert waits == [1, 2, 4]
+
+
+async def test_of_two_who_take_one_name_at_once_only_one_gets_it(gate):
+    dialogues = [gate.dialogue("sam") for _ in range(2)]
+    for dialogue in dialogues:
+        await anext(dialogue)
+        await dialogue.asend("the-code")
+    ends = await asyncio.gather(*[each.asend("secret") for each in dialogues], return_exceptions=True)
+    assert {type(end) for end in ends} == {Admitted, ExplorerError}
+
+
+def test_training_time_is_shared_across_the_server(tmp_path, monkeypatch):
+    (ledger := tmp_path / "cpu").touch()
+    rests = []
+    monkeypatch.setattr("time.monotonic", lambda: 100.0)
+    monkeypatch.setattr("time.thread_time", lambda: 1.0)
+    monkeypatch.setattr("time.sleep", rests.append)
+    for _ in range(3):  # each has just used a second, of half a core for all
+        CpuShare(ledger, cores=0.5).rest()
+    assert rests == [1, 3, 5]

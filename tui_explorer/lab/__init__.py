@@ -1,0 +1,1 @@
+"""Lab files, and what each student has done of one."""

@@ -1,0 +1,97 @@
+"""How far one student has got."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, TypeVar
+
+import msgspec
+from msgspec import Struct
+
+from tui_explorer.errors import ExplorerError
+from tui_explorer.lab.lab_file import Lab, Stop
+from tui_explorer.lab.tasks import Answer, Task, Training
+from tui_explorer.storage.scorebook import Scorebook
+
+Kind = TypeVar("Kind", Training, Answer)
+
+
+class Work(NamedTuple):
+    skills: Sequence[tuple[str, float]]  # each game's level fingerprint and skill
+    trainings: Sequence[Training]
+    answers: Sequence[Answer]
+
+
+class Standing(Struct, frozen=True):
+    name: str
+    done: list[bool]  # for each of the lab's tasks
+    skill: dict[str, float]  # the best, by level id
+    games: dict[str, int]
+    online: bool = False
+    problem: str = ""
+
+
+def add_work(book: Scorebook, work: Training | Answer) -> None:
+    book.add_work(type(work).__name__, msgspec.json.encode(work).decode())
+
+
+def stored_work(book: Scorebook, kind: type[Kind]) -> list[Kind]:
+    try:
+        return [msgspec.json.decode(body, type=kind) for body in book.work(kind.__name__)]
+    except msgspec.DecodeError:
+        raise ExplorerError("the scorebook is damaged", "Restore it from a copy.", str(book.path)) from None
+
+
+def work_in(book: Scorebook) -> Work:
+    skills = [(entry.fingerprint, entry.skill) for entry in book.entries() if entry.skill is not None]
+    return Work(skills, stored_work(book, Training), stored_work(book, Answer))
+
+
+def standing(lab: Lab, name: str, work: Work) -> Standing:
+    skills = {
+        stop.id: [skill for level, skill in work.skills if level == stop.fingerprint] for stop in lab.stops
+    }
+    done = []
+    for stop, task in lab.tasks:
+        if task.kind == "skill":
+            done.append(any(map(task.accepts, skills[stop.id])))
+        elif task.kind == "train":
+            done.append(proof(stop, task, work.trainings) is not None)
+        else:
+            done.append(_right_answers(stop, work.answers) >= (task.questions or 0))
+    played = {level_id: each for level_id, each in skills.items() if each}
+    return Standing(
+        name,
+        done,
+        {key: max(each) for key, each in played.items()},
+        {key: len(each) for key, each in played.items()},
+    )
+
+
+def no_standing(lab: Lab, name: str, problem: object) -> Standing:
+    return Standing(name, [False] * len(lab.tasks), {}, {}, problem=str(problem))
+
+
+def proof(stop: Stop, task: Task, trainings: Sequence[Training]) -> Training | None:
+    """The first run that completes a train task."""
+    allowed = (run for run in trainings if run.level == stop.fingerprint and run.settings.obeys(stop.lock))
+    return next(filter(task.accepts_run, allowed), None)
+
+
+def _right_answers(stop: Stop, answers: Sequence[Answer]) -> int:
+    """Only the first try at a question counts, because the working is shown after it."""
+    first_tries = {
+        repr(answer.question): answer for answer in reversed(answers) if answer.level == stop.fingerprint
+    }
+    return sum(answer.question.is_right(answer.typed) for answer in first_tries.values())
+
+
+def results_table(lab: Lab, standings: Sequence[Standing]) -> tuple[list[str], list[list[object]]]:
+    """A heading, and a row for each student."""
+    heading = ["name", "status", "tasks_done", "tasks", "games"]
+    heading += [f"task {count} ({stop.id} {task.kind})" for count, (stop, task) in enumerate(lab.tasks, 1)]
+    heading += [f"skill {stop.id}" for stop in lab.stops]
+    rows: list[list[object]] = []
+    for each in standings:
+        totals = [each.name, each.problem or "ok", sum(each.done), len(each.done), sum(each.games.values())]
+        skills = [round(each.skill[stop.id], 6) if stop.id in each.skill else None for stop in lab.stops]
+        rows.append([*totals, *map(int, each.done), *skills])
+    return heading, rows

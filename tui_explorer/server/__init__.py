@@ -1,0 +1,1 @@
+"""The SSH server: accounts, logins, and one process for each student."""

@@ -1,0 +1,86 @@
+"""Names and their password hashes: one file for each name, so that two processes never clash."""
+
+import re
+import secrets
+import time
+from contextlib import suppress
+
+from argon2 import PasswordHasher
+from argon2.exceptions import InvalidHashError, VerificationError
+
+from tui_explorer import files
+from tui_explorer.errors import ExplorerError, suggest
+from tui_explorer.lab.classroom import OWNER_ONLY, Classroom
+
+NAME = re.compile(r"[a-z0-9][a-z0-9._-]{0,23}")
+RESERVED = ("agent", "par")  # rows of the class board
+MOST_ACCOUNTS = 2000
+TEMPORARY = "temporary "
+READABLE = "abcdefghjkmnpqrstuvwxyz23456789"  # no characters that look alike on a projector
+
+# Argon2id with 19 MiB, so that a whole class can log in at once.
+HASHER = PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)
+
+
+def readable_secret() -> str:
+    return "-".join("".join(secrets.choice(READABLE) for _ in range(4)) for _ in range(2))
+
+
+def clean_name(typed: str) -> str:
+    name = typed.lower()
+    if not (typed.isascii() and NAME.fullmatch(name)) or name in RESERVED:
+        raise ExplorerError(
+            "that name cannot be used", "Use up to 24 letters, digits, dots, dashes or underscores."
+        )
+    return name
+
+
+class Accounts:
+    def __init__(self, classroom: Classroom) -> None:
+        self._classroom, self._folder = classroom, classroom.accounts
+
+    def record(self, name: str) -> str | None:
+        """It changes with the password, and is None if there is no such name."""
+        with suppress(FileNotFoundError):
+            return (self._folder / name).read_text(errors="replace")
+        return None
+
+    def create(self, name: str, hashed: str) -> None:
+        if self.record(name) is not None:
+            raise ExplorerError("someone has just taken that name", "Log in with another.")
+        if len(self._classroom.names()) >= MOST_ACCOUNTS:
+            raise ExplorerError("the server has no room for more names", "Ask your instructor.")
+        self.store(name, hashed)
+
+    def store(self, name: str, record: str) -> None:
+        files.write_text(files.make_folder(self._folder, 0o700) / name, record, OWNER_ONLY)
+
+    def reset(self, typed: str) -> str:
+        """A password for one login. Merely clearing the old one would let any classmate take the name."""
+        password = readable_secret()
+        self.store(self._known(typed), TEMPORARY + HASHER.hash(password))
+        return password
+
+    def remove(self, typed: str) -> None:
+        """Frees the name. Its work is moved aside, so the next holder of the name starts afresh."""
+        name = self._known(typed)
+        home = self._classroom.home(name).data
+        with files.reporting("move", home):
+            (self._folder / name).unlink()
+            if home.exists():
+                home.rename(
+                    files.make_folder(self._classroom.folder / "removed", 0o700) / f"{name}-{time.time_ns()}"
+                )
+
+    def _known(self, typed: str) -> str:
+        if typed.lower() not in (names := self._classroom.names()):
+            cure = suggest(typed.lower(), names) if names else "Nobody has logged in; check --data."
+            raise ExplorerError(f"there is no student '{typed}'", cure)
+        return typed.lower()
+
+
+def is_password(record: str, password: str) -> bool:
+    try:
+        return HASHER.verify(record.removeprefix(TEMPORARY), password)
+    except (VerificationError, InvalidHashError):
+        return False

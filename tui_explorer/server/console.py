@@ -1,0 +1,153 @@
+"""One SSH channel, joined to one student's process by a pty."""
+
+import asyncio
+import fcntl
+import logging
+import multiprocessing
+import os
+import re
+import struct
+import termios
+import time
+import tty
+from collections.abc import Awaitable, Callable, Mapping
+from contextlib import suppress
+from typing import Any
+
+import asyncssh
+
+from tui_explorer.server.login import Admitted
+from tui_explorer.server.seat import TERMINAL_VARIABLES, Ticket, sit
+
+log = logging.getLogger(__name__)
+
+FORKS = multiprocessing.get_context("forkserver")
+MOST_COLUMNS, MOST_ROWS = 400, 150
+INPUT_BYTES_PER_SECOND = 8000
+GRACE_SECONDS = 6
+RESTORE_TERMINAL = (
+    "\x1b[?1000l\x1b[?1003l\x1b[?1006l\x1b[?1004l\x1b[?2004l\x1b[<u\x1b[?1049l\x1b[?25h\x1b[?7h\x1b[0m"
+)
+
+
+class Console(asyncssh.SSHServerSession[bytes]):
+    """asyncssh refuses commands and subsystems such as SFTP unless told otherwise."""
+
+    def __init__(self, student: Admitted, seat_me: Callable[["Console"], Awaitable[None]]) -> None:
+        self.student, self._seat_me = student, seat_me
+        self.last_input = time.monotonic()
+        self._loop = asyncio.get_running_loop()
+        self._ending: asyncio.Future[str] = self._loop.create_future()
+        self._pty: int | None = None
+        self._second, self._received = 0, 0
+        self.task: asyncio.Future[None] | None = None
+
+    def connection_made(self, chan: asyncssh.SSHServerChannel[bytes]) -> None:
+        self._channel = chan
+
+    def shell_requested(self) -> bool:
+        return self.task is None
+
+    def session_started(self) -> None:
+        if self._channel.get_terminal_type() is None:
+            self.say_goodbye("The game needs a terminal: use ssh -t.", status=1)
+        else:
+            self.task = asyncio.ensure_future(self._seat_me(self))
+
+    def data_received(self, data: bytes, datatype: asyncssh.DataType) -> None:
+        self.last_input = time.monotonic()
+        if int(self.last_input) != self._second:
+            self._second, self._received = int(self.last_input), 0
+        self._received += len(data)
+        if self._pty is not None and self._received <= INPUT_BYTES_PER_SECOND:
+            with suppress(OSError):  # keys that the game has no room for are dropped
+                os.write(self._pty, data)
+
+    def terminal_size_changed(self, width: int, height: int, pixwidth: int, pixheight: int) -> None:
+        if self._pty is not None:
+            size = struct.pack("4H", min(height or 24, MOST_ROWS), min(width or 80, MOST_COLUMNS), 0, 0)
+            fcntl.ioctl(self._pty, termios.TIOCSWINSZ, size)
+
+    def pause_writing(self) -> None:
+        if self._pty is not None:
+            self._loop.remove_reader(self._pty)
+
+    def resume_writing(self) -> None:
+        if self._pty is not None:
+            self._loop.add_reader(self._pty, self._relay)
+
+    def eof_received(self) -> bool:
+        self.end("Your input has closed.")
+        return True
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self.end("The connection dropped.")
+
+    def end(self, reason: str) -> None:
+        if not self._ending.done():
+            self._ending.set_result(reason)
+
+    @property
+    def is_ending(self) -> bool:
+        return self._ending.done()
+
+    def say_goodbye(self, words: str, status: int = 0) -> None:
+        with suppress(OSError):
+            self._channel.write(f"{words}\r\n".encode() if words else b"")
+            self._channel.exit(status)
+
+    async def play(self, ticket: Callable[[str, dict[str, str]], Ticket]) -> None:
+        """Run the game until it ends or is ended, and leave no process behind."""
+        master, slave = os.openpty()
+        try:
+            tty.setraw(slave)  # keys typed ahead are kept, and not echoed
+            os.set_blocking(master, False)
+            self._pty = master
+            self.terminal_size_changed(*self._channel.get_terminal_size())
+            process = FORKS.Process(
+                target=sit, args=(ticket(os.ttyname(slave), self._environment()),), daemon=True
+            )
+            process.start()
+            self._loop.add_reader(process.sentinel, (gone := asyncio.Event()).set)
+            exited = asyncio.ensure_future(gone.wait())
+            self.resume_writing()
+            either: list[asyncio.Future[Any]] = [exited, self._ending]
+            await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
+            while exited.done() and self._relay():
+                pass
+        finally:
+            self.pause_writing()
+            self._pty = None
+            os.close(slave)
+            os.close(master)  # a hang-up: the game saves itself and leaves
+        await asyncio.wait([exited], timeout=GRACE_SECONDS)
+        if not exited.done():
+            process.kill()
+            await exited
+        self._loop.remove_reader(process.sentinel)
+        process.join()
+        status, reason = process.exitcode, self._ending.result() if self._ending.done() else ""
+        process.close()
+        if status and status < 0 and not reason:
+            log.error("%s: killed by signal %d", self.student.name, -status)
+            reason = "The game stopped. Log in again to go on."
+        self.say_goodbye(reason and RESTORE_TERMINAL + reason, int(bool(status)))
+
+    def _relay(self) -> bool:
+        with suppress(OSError):
+            if self._pty is not None and (data := os.read(self._pty, 1 << 16)):
+                self._channel.write(data)
+                return True
+        return False
+
+    def _environment(self) -> dict[str, str]:
+        sent: Mapping[str, str] = {
+            **self._channel.get_environment(),
+            "TERM": self._channel.get_terminal_type() or "",
+        }
+        tame = {
+            name: sent[name]
+            for name in TERMINAL_VARIABLES
+            if re.fullmatch(r"[\w.+-]{1,40}", sent.get(name, ""), re.ASCII)
+        }
+        return {"TERM": "xterm"} | tame

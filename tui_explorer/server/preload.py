@@ -1,0 +1,19 @@
+"""Imported once by the fork server, so that students share this memory and start at once."""
+
+import gc
+import pkgutil
+from importlib import import_module
+
+import tui_explorer
+from tui_explorer.ui import screens
+
+gc.disable()
+for name in (
+    "server.seat",
+    "ui.terminal",
+    *[f"ui.screens.{each.name}" for each in pkgutil.iter_modules(screens.__path__)],
+):
+    import_module(f"tui_explorer.{name}")
+tui_explorer.train("textbook", steps=100)  # loads all of the compiled code
+tui_explorer.solve("textbook")
+gc.freeze()

@@ -1,0 +1,50 @@
+"""Keeping the class board up to date. One writer serves every screen that shows it."""
+
+import logging
+import os
+from collections.abc import Collection
+
+from msgspec.structs import replace
+
+from tui_explorer.errors import ExplorerError
+from tui_explorer.lab.classroom import Board, Classroom
+from tui_explorer.lab.lab_file import Lab
+from tui_explorer.lab.standing import Standing
+from tui_explorer.learning.run import Run
+from tui_explorer.learning.settings import resolve
+from tui_explorer.learning.solver import Solver
+
+log = logging.getLogger(__name__)
+
+
+class Registrar:
+    def __init__(self, classroom: Classroom, lab: Lab) -> None:
+        self._classroom, self._lab = classroom, lab
+        self._known: dict[str, tuple[int, Standing]] = {}
+        self._agent: dict[str, float] = {}
+        self._published: Board | None = None
+
+    def train_agents(self) -> None:
+        for stop in self._lab.stops:
+            level = stop.level()
+            run = Run(level, resolve(level, stop.lock)).finish()
+            self._agent = self._agent | {stop.id: Solver(level).evaluate(run.policy()).score}
+
+    def publish(self, online: Collection[str], running: bool = True) -> None:
+        standings = [replace(self._standing(name), online=name in online) for name in self._classroom.names()]
+        board = Board(standings, self._agent, os.getpid() if running else 0)
+        if board != self._published:
+            self._published = board
+            try:
+                self._classroom.save(board)
+            except ExplorerError as error:
+                log.error("%s", error)
+
+    def _standing(self, name: str) -> Standing:
+        try:
+            changed = self._classroom.home(name).scorebook.stat().st_mtime_ns
+        except OSError:
+            changed = 0
+        if name not in self._known or self._known[name][0] != changed:
+            self._known[name] = (changed, self._classroom.standing(self._lab, name))
+        return self._known[name][1]

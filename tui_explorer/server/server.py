@@ -1,0 +1,180 @@
+"""Starting and stopping the server, and seating students."""
+
+import asyncio
+import fcntl
+import logging
+import os
+import signal
+import socket
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import asyncssh
+
+from tui_explorer import files
+from tui_explorer.errors import ExplorerError
+from tui_explorer.lab.classroom import OWNER_ONLY, Classroom
+from tui_explorer.lab.lab_file import Lab
+from tui_explorer.server.accounts import Accounts, readable_secret
+from tui_explorer.server.connection import Connection
+from tui_explorer.server.console import FORKS, Console
+from tui_explorer.server.log import start_log
+from tui_explorer.server.login import Gate
+from tui_explorer.server.registrar import Registrar
+from tui_explorer.server.seat import MOST_STATES, Ticket
+
+log = logging.getLogger(__name__)
+
+ROUND_SECONDS = 1.0
+SPARE_CONNECTIONS = 200  # for those who are logging in
+SSH_OPTIONS: dict[str, Any] = {
+    "encoding": None,
+    "line_editor": False,
+    "agent_forwarding": False,
+    "x11_forwarding": False,
+    "password_auth": False,
+    "public_key_auth": False,
+    "gss_host": None,
+    "config": None,
+    "compression_algs": None,
+    "login_timeout": 120,
+    "keepalive_interval": 10,
+    "keepalive_count_max": 3,
+    "max_startups": None,  # it would turn away part of a class that arrives together
+    "backlog": 256,
+}
+
+
+@dataclass(frozen=True)
+class Setup:
+    host: str
+    port: int
+    code: str | None
+    most_students: int
+    idle_seconds: float
+
+
+class Server:
+    def __init__(self, classroom: Classroom, lab: Lab, setup: Setup) -> None:
+        for stop in lab.stops:
+            stop.level().check_fits(MOST_STATES)
+        self._classroom, self._lab, self._setup = classroom, lab, setup
+        self._accounts, self._registrar = Accounts(classroom), Registrar(classroom, lab)
+        self._seated: dict[str, Console] = {}
+        self._connections: dict[Connection, None] = {}  # oldest first
+        self._claim_folder()
+        self.code = setup.code or self._secret("class_code", readable_secret).strip()
+        if not self.code:
+            raise ExplorerError(
+                "the class code is empty", "Delete the file.", str(classroom.folder / "class_code")
+            )
+        made_key = self._secret(
+            "host_key", lambda: asyncssh.generate_private_key("ssh-ed25519").export_private_key().decode()
+        )
+        try:
+            self.key = asyncssh.import_private_key(made_key)
+        except ValueError:
+            cure = "Restore it, or delete it and warn the students that the key has changed."
+            raise ExplorerError("the host key is damaged", cure, str(classroom.folder / "host_key")) from None
+
+    def _claim_folder(self) -> None:
+        folder = files.make_folder(self._classroom.folder, 0o700)
+        with files.reporting("use", folder):
+            os.umask(0o077)  # for the students' processes too
+            try:
+                fcntl.flock(
+                    os.open(folder / "lock", os.O_CREAT | os.O_RDWR, OWNER_ONLY),
+                    fcntl.LOCK_EX | fcntl.LOCK_NB,
+                )
+            except BlockingIOError:
+                raise ExplorerError(
+                    "another server is using it", "Stop that one, or give --data.", str(folder)
+                ) from None
+            self._classroom.cpu_ledger.write_bytes(b"")
+            start_log(self._classroom)
+
+    def _secret(self, name: str, make: Callable[[], str]) -> str:
+        if not (path := self._classroom.folder / name).exists():
+            files.write_text(path, make(), OWNER_ONLY)
+        return files.read_text(path)
+
+    async def run(self, announce: Callable[[int], None]) -> None:
+        setup, stopping = self._setup, asyncio.Event()
+        for stop_signal in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            asyncio.get_running_loop().add_signal_handler(stop_signal, stopping.set)
+        _start_fork_server()
+        gate, most = Gate(self._accounts, self.code), setup.most_students + SPARE_CONNECTIONS
+        factory = partial(Connection, gate, self._seat, self._connections, most)
+        try:
+            listener = await asyncssh.listen(
+                setup.host, setup.port, server_factory=factory, server_host_keys=[self.key], **SSH_OPTIONS
+            )
+        except (OSError, UnicodeError) as error:
+            raise ExplorerError(
+                f"cannot listen on {setup.host} port {setup.port} ({error})",
+                "Choose another --host or --port.",
+            ) from None
+        self._classroom.save(self._lab)
+        self._registrar.publish(())
+        threading.Thread(target=self._registrar.train_agents, daemon=True).start()
+        announce(listener.get_port())
+        while not stopping.is_set():
+            self._end_stale_sessions()
+            await asyncio.to_thread(self._registrar.publish, set(self._seated))
+            with suppress(TimeoutError):
+                await asyncio.wait_for(stopping.wait(), ROUND_SECONDS)
+        listener.close()
+        await self._send_everyone_home()
+
+    def _end_stale_sessions(self) -> None:
+        for name, console in self._seated.items():
+            if time.monotonic() > console.last_input + self._setup.idle_seconds:
+                console.end("You were idle for a while. Log in again to go on.")
+            elif self._accounts.record(name) != console.student.record:
+                console.end("The instructor has reset or removed this name.")
+
+    async def _send_everyone_home(self) -> None:
+        consoles = list(self._seated.values())
+        for console in consoles:
+            console.end("The server is stopping. Your games are saved.")
+        await asyncio.gather(*[console.task for console in consoles if console.task])
+        await asyncio.sleep(0.1)  # lets the goodbyes go out
+        for connection in list(self._connections):
+            connection.ssh.close()
+        self._registrar.publish((), running=False)
+
+    async def _seat(self, console: Console) -> None:
+        name = console.student.name
+        while (earlier := self._seated.get(name)) and earlier.task:  # it saves the game that this one resumes
+            earlier.end("You have logged in somewhere else.")
+            await asyncio.wait([earlier.task])
+        if console.is_ending or self._accounts.record(name) != console.student.record:
+            return console.say_goodbye("Please log in again.", status=1)
+        if len(self._seated) >= self._setup.most_students:
+            return console.say_goodbye("The server is full. Try again in a moment.", status=1)
+        self._seated[name] = console
+        log.info("%s: logged in", name)
+        training_cores = (os.cpu_count() or 1) / 3  # the rest is for answering keys
+        try:
+            await console.play(
+                partial(Ticket, self._classroom, self._lab, name, training_cores=training_cores)
+            )
+        except (OSError, EOFError):
+            log.exception("%s: could not start", name)
+            console.say_goodbye("The server could not start your game. Try again in a moment.", status=1)
+        finally:
+            del self._seated[name]
+            log.info("%s: left", name)
+
+
+def _start_fork_server() -> None:
+    """Waits for its imports and any compiling, so that no student has to."""
+    FORKS.set_forkserver_preload(["tui_explorer.server.preload"])
+    trial = FORKS.Process(target=socket.gethostname)
+    trial.start()
+    trial.join()
