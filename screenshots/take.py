@@ -3,13 +3,16 @@
 `make screenshots`, or some with `make screenshots ARGS="play race"`. It needs the DejaVu Sans Mono font.
 """
 
+import asyncio
 import sys
 import tempfile
+from contextlib import AsyncExitStack
 from pathlib import Path
 from typing import NamedTuple
 
 from PIL import Image, ImageDraw, ImageFont
 
+from tests.server.host import CODE, serving
 from tests.terminal import GAME, Terminal
 
 HERE = Path(__file__).parent
@@ -19,7 +22,7 @@ BRAILLE_DOTS = ((0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (0, 3), (1, 3))
 
 class Shot(NamedTuple):
     arguments: str
-    script: str  # keys, and "@word" to wait until that word shows
+    script: str  # keys, and "@some_words" to wait until they show
     size: tuple[int, int] = (80, 24)
 
 
@@ -40,8 +43,11 @@ SHOTS = {
     ),
     "step": Shot("first-steps --seed 7", "n @steer f n n"),
     "quiz": Shot("textbook --seed 2", "f t @done z @answer 1/2 enter"),
+    "sweep": Shot("cliff --seed 1", "X @algorithm enter @400_of right right"),
+    "iteration": Shot("book-grid --seed 1", "i n n n @sweep_3"),
     "diagnosis": Shot("near-and-far --seed 1", "f T @algorithm down down down down 0.7 enter @done"),
 }
+CLASS_GAMES = ("ddsddwdd", "sssddddddwww", "dddsddwdd", "ddsssddddwww", "ddsddwdd", "dddsddswwdd")
 
 
 def draw(screen):
@@ -66,6 +72,10 @@ def draw(screen):
     return image
 
 
+def save(screen, name):
+    draw(screen).quantize(128).save(HERE / f"{name}.png", optimize=True)
+
+
 def take(name, shot):
     with (
         tempfile.TemporaryDirectory() as home,
@@ -74,15 +84,41 @@ def take(name, shot):
         terminal.wait_for("? Help")
         for word in shot.script.split():
             if word.startswith("@"):
-                terminal.wait_for(word[1:])
+                terminal.wait_for(word[1:].replace("_", " "))
             else:
                 terminal.press(word)
                 terminal.watch(0.08)
         terminal.watch(0.5)
-        draw(terminal.screen).quantize(128).save(HERE / f"{name}.png", optimize=True)
+        save(terminal.screen, name)
+
+
+async def take_class():
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        serving(Path(folder), "--code", CODE, "--lab", "two-hours") as host,
+    ):
+        async with AsyncExitStack() as seats:
+            for count, moves in enumerate(CLASS_GAMES, 1):
+                student = await seats.enter_async_context(host.student(f"script{count}"))
+                await student.wait_for("? Help")
+                student.press(" ".join(moves))
+                await student.wait_for("GOAL")
+            student.press("c")
+            await student.wait_for("1 ● script")
+            await asyncio.sleep(3)
+            student.press("down")
+            await student.wait_for("then get")
+            save(student.screen, "class")
+            with Terminal(*GAME, "board", "--data", folder, size=(100, 24)) as projector:
+                projector.wait_for("a mistake in")
+                projector.watch(0.5)
+                save(projector.screen, "instructor")
 
 
 if __name__ == "__main__":
-    for name in sys.argv[1:] or SHOTS:
-        take(name, SHOTS[name])
+    for name in sys.argv[1:] or [*SHOTS, "class"]:
+        if name == "class":
+            asyncio.run(take_class())
+        else:
+            take(name, SHOTS[name])
         print(name)

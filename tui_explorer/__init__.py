@@ -12,10 +12,21 @@ if TYPE_CHECKING:
         review,
         save_agent,
         solve,
+        sweep,
         train,
     )
 
-__all__ = ["ExplorerError", "evaluate", "load_agent", "load_level", "review", "save_agent", "solve", "train"]
+__all__ = [
+    "ExplorerError",
+    "evaluate",
+    "load_agent",
+    "load_level",
+    "review",
+    "save_agent",
+    "solve",
+    "sweep",
+    "train",
+]
 
 
 def __getattr__(name: str) -> Any:

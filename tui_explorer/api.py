@@ -8,10 +8,13 @@ from typing import Any
 from tui_explorer.errors import ExplorerError
 from tui_explorer.learning.agent import Agent
 from tui_explorer.learning.diagnosis import diagnose
+from tui_explorer.learning.reports import sweep_summary
 from tui_explorer.learning.review import Review, review_game
 from tui_explorer.learning.run import Curve, Run
+from tui_explorer.learning.runners import all_cores, on_threads
 from tui_explorer.learning.settings import resolve
 from tui_explorer.learning.solver import Solver
+from tui_explorer.learning.sweep import DEFAULT_SEEDS, Sweep
 from tui_explorer.progress import Progress, ignore
 from tui_explorer.storage import agents
 from tui_explorer.storage.agents import save_agent
@@ -20,7 +23,17 @@ from tui_explorer.world.game import Game, read_moves
 from tui_explorer.world.level import Level
 from tui_explorer.world.options import Options
 
-__all__ = ["ExplorerError", "evaluate", "load_agent", "load_level", "review", "save_agent", "solve", "train"]
+__all__ = [
+    "ExplorerError",
+    "evaluate",
+    "load_agent",
+    "load_level",
+    "review",
+    "save_agent",
+    "solve",
+    "sweep",
+    "train",
+]
 
 LevelLike = Level | str | Path
 
@@ -81,6 +94,21 @@ def train(level: LevelLike, progress: Progress = ignore, **options: Any) -> Trai
         sentence,
         command,
     )
+
+
+def sweep(
+    level: LevelLike,
+    seeds: int = DEFAULT_SEEDS,
+    jobs: int | None = None,
+    progress: Progress = ignore,
+    **options: Any,
+) -> list[dict[str, object]]:
+    """Train every combination of the listed options, and summarise each as `sweep --json` does."""
+    planned, threads = Sweep(as_level(level), options, seeds), max(jobs or all_cores(), 1)
+    planned.check_memory(threads)
+    with on_threads(threads) as runner:
+        planned.run(runner, progress)
+    return sweep_summary(planned)
 
 
 def load_agent(path: str | Path, level: LevelLike) -> Agent:

@@ -29,6 +29,16 @@ def located(place: object) -> Iterator[None]:
         raise ExplorerError(error.problem, error.cure, f"{place}{inner}") from None
 
 
+@contextmanager
+def needs_extra(extra: str) -> Iterator[None]:
+    """Around the import of an optional library."""
+    try:
+        yield
+    except ImportError:
+        cure = f'In the project\'s folder, run: pip install ".[{extra}]"'
+        raise ExplorerError(f"this needs the '{extra}' extra", cure) from None
+
+
 def suggest(word: str, known: Iterable[str]) -> str:
     """The cure for a name that is not one of `known`."""
     names = list(known)

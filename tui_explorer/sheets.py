@@ -3,21 +3,34 @@
 import csv
 import io
 from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple
 
+from tui_explorer import files
 from tui_explorer.text import plain
 
 FORMULA_STARTS = ("=", "+", "-", "@")
 
 
-def to_csv(heading: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(map(_inert, heading))
-    writer.writerows(map(_inert, row) for row in rows)
-    return text.getvalue()
+class Sheet(NamedTuple):
+    heading: Sequence[str]
+    rows: Iterable[Sequence[object]]
+
+    def to_csv(self) -> str:
+        text = io.StringIO()
+        writer = csv.writer(text, lineterminator="\n")
+        writer.writerow(map(inert, self.heading))
+        writer.writerows(map(inert, row) for row in self.rows)
+        return text.getvalue()
+
+    def save(self, path: Path) -> None:
+        text = self.to_csv()
+        files.write_text(
+            path, text if text.isascii() else "\ufeff" + text
+        )  # Excel needs the mark to read UTF-8
 
 
-def _inert(value: object) -> object:
+def inert(value: object) -> object:
     """A leading apostrophe stops a spreadsheet from running text as a formula."""
     if not isinstance(value, str):
         return value

@@ -73,3 +73,8 @@ def ascii_twin(char: str) -> str:
     if "\u2800" <= char <= "\u28ff":  # braille, which plots are drawn in
         return "*"
     return unicodedata.normalize("NFKD", char).encode("ascii", "ignore").decode()[:1] or "?"
+
+
+def setting(value: object) -> str:
+    """A setting as a person would type it, to full precision."""
+    return str(value).removesuffix(".0")

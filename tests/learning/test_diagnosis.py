@@ -13,6 +13,7 @@ from tui_explorer.learning.solver import Solver
         ("dyna-maze", {"episodes": 30, "gamma": 1, "epsilon": 1, "initial_q": 1}, "loop", "loops"),
         ("first-steps", {"episodes": 6, "epsilon": 0.5}, "loop", "train longer"),
         ("gems", {"epsilon": 0, "steps": 200_000}, "exploration", "Exploration ended early"),
+        ("textbook", {"algorithm": "dyna-q", "steps": 500_000, "epsilon_end": 0}, "model", "latest outcome"),
         ("near-and-far", {"gamma": 0.7}, "gamma", "even a perfect table scores 1:"),
         ("frozen-lake-8", {"alpha": 0.9, "steps": 3_000_000}, "alpha", "Alpha 0.9 is too high"),
         ("cliff", {"algorithm": "expected-sarsa", "epsilon": 0.3, "steps": 300_000}, "on-policy", "SARSA"),

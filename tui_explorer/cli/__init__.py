@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from tui_explorer.cli import classes, learn, levels, play, scores
+from tui_explorer.cli import classes, learn, levels, play, scores, sweep
 from tui_explorer.errors import ExplorerError
 
 
@@ -34,5 +34,12 @@ def main() -> None:
     """
 
 
-for command in (*play.COMMANDS, *levels.COMMANDS, *learn.COMMANDS, *scores.COMMANDS, *classes.COMMANDS):
+for command in (
+    *play.COMMANDS,
+    *levels.COMMANDS,
+    *learn.COMMANDS,
+    sweep.sweep,
+    *scores.COMMANDS,
+    *classes.COMMANDS,
+):
     main.add_command(command)

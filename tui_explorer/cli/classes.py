@@ -10,7 +10,7 @@ import click
 from tui_explorer import files
 from tui_explorer.cli.output import echo, echo_facts, echo_json, echo_table, json_flag, progress_bar
 from tui_explorer.errors import ExplorerError
-from tui_explorer.sheets import to_csv
+from tui_explorer.sheets import Sheet
 from tui_explorer.text import counted, plain
 
 if TYPE_CHECKING:
@@ -145,9 +145,7 @@ def _report(lab: "Lab", standings: list["Standing"], csv_file: Path | None, as_j
 
     heading, rows = results_table(lab, standings)
     if csv_file:
-        files.write_text(
-            csv_file, "\ufeff" + to_csv(heading, rows)
-        )  # Excel needs the mark to read names as UTF-8
+        Sheet(heading, rows).save(csv_file)
     if as_json:
         echo_json([dict(zip(heading, row, strict=True)) for row in rows])
         return

@@ -23,10 +23,12 @@ TRAINING_HELP = {
     "epsilon-end": "Where a falling epsilon ends.",
     "initial-q": "Starting value of every entry.  [default: 0]",
     "planning-steps": "Dyna-Q's replays for each step.  [default: 10]",
-    "steps": "Length of the run in steps.  [default: grows with the level]",
+    "steps": "Length of the run in steps.",
     "episodes": "Length of the run in episodes.",
     "seed": "Decides every random choice.  [default: 0]",
 }
+
+table_option = click.option("--csv", "table", type=Path, metavar="FILE", help="Write the Q-table as CSV.")
 
 
 def training_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -40,13 +42,18 @@ def training_options(command: Callable[..., None]) -> Callable[..., None]:
 @click.command()
 @click.argument("level")
 @click.option("--gamma", metavar="N", help="Discount.  [default: the learner's]")
+@table_option
 @json_flag
-def solve(level: str, gamma: str | None, as_json: bool) -> None:
+def solve(level: str, gamma: str | None, table: Path | None, as_json: bool) -> None:
     """Find par, and the optimal values and policy."""
     from tui_explorer.cli.agent_output import echo_agent
+    from tui_explorer.learning import reports
 
+    files.check_writable(table)
     with progress_bar("Solving") as progress:
         solved = tui_explorer.solve(level, gamma, progress)
+    if table:
+        reports.q_table(solved.agent).save(table)
     if as_json:
         echo_json({"par": solved.par, "gamma": solved.gamma, **solved.agent.by_name()})
     else:
@@ -58,17 +65,26 @@ def solve(level: str, gamma: str | None, as_json: bool) -> None:
 @click.argument("level")
 @training_options
 @click.option("--save", type=Path, metavar="FILE", help="Save the agent.")
+@table_option
+@click.option("--curve", type=Path, metavar="FILE", help="Write the learning curve as CSV.")
 @json_flag
-def train(level: str, save: Path | None, as_json: bool, **options: Any) -> None:
+def train(
+    level: str, save: Path | None, table: Path | None, curve: Path | None, as_json: bool, **options: Any
+) -> None:
     """Train an agent, and score its greedy policy exactly."""
     from tui_explorer.cli.agent_output import echo_agent
+    from tui_explorer.learning import reports
 
-    files.check_writable(save)
+    files.check_writable(save, table, curve)
     with progress_bar("Training") as progress:
         trained = tui_explorer.train(level, progress, **options)
     agent = trained.agent
     if save:
         tui_explorer.save_agent(agent, save)
+    if table:
+        reports.q_table(agent).save(table)
+    if curve:
+        reports.training_curve(trained.curve).save(curve)
     facts = {
         "steps": agent.steps,
         "episodes": agent.episodes,

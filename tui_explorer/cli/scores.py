@@ -5,7 +5,7 @@ import click
 import tui_explorer
 from tui_explorer.cli.output import echo, echo_facts, echo_json, echo_table, json_flag, progress_bar
 from tui_explorer.errors import ExplorerError
-from tui_explorer.sheets import to_csv
+from tui_explorer.sheets import Sheet
 
 SCORE_COLUMNS = (
     "id",
@@ -104,7 +104,7 @@ def scores(as_csv: bool, as_json: bool) -> None:
     if as_json:
         echo_json([dict(zip(SCORE_COLUMNS, row, strict=True)) for row in rows])
     elif as_csv:
-        click.echo(to_csv(SCORE_COLUMNS, rows).encode(), nl=False)
+        click.echo(Sheet(SCORE_COLUMNS, rows).to_csv().encode(), nl=False)
     elif rows:
         echo_table(SCORE_COLUMNS, [(*row[:4], str(row[4]), *row[5:]) for row in rows])
     else:

@@ -28,6 +28,7 @@ def diagnose(run: Run, solver: Solver) -> Diagnosis | None:
     ideal = solver.solve(run.settings.gamma).policy
     return (
         _even_ideal_falls_short(run, solver, ideal)
+        or _misremembers(run)
         or _route_was_not_learned(run, ideal)
         or _loops(run, result.cut_off)
         or _pays_for_exploring(run)
@@ -45,6 +46,13 @@ def _even_ideal_falls_short(run: Run, solver: Solver, ideal: Ints) -> Diagnosis 
         return Diagnosis("gamma", f"{why}: try gamma {patient:.10g}.")
     why = f"A perfect table scores only {number(score)}, as it cannot see the moves left"
     return Diagnosis("clock", f"{why}: raise max_moves.")
+
+
+def _misremembers(run: Run) -> Diagnosis | None:
+    if run.settings.algorithm != "dyna-q" or run.model.deterministic or not run.settings.planning_steps:
+        return None
+    why = "Dyna-Q replays each move's latest outcome as if it were certain, but here moves slip"
+    return Diagnosis("model", f"{why}: plan less, or use Q-learning.")
 
 
 def _route_was_not_learned(run: Run, ideal: Ints) -> Diagnosis | None:

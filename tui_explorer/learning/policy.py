@@ -1,6 +1,6 @@
 """Reading a Q-table."""
 
-from functools import lru_cache
+import math
 
 import numpy as np
 
@@ -21,7 +21,11 @@ def greedy_policy(q: Floats, seed: int) -> Ints:
     return np.asarray((best_actions(q) * _lots(q.shape, seed)).argmax(axis=1))
 
 
-@lru_cache(maxsize=2)
 def _lots(shape: tuple[int, ...], seed: int) -> Ints:
-    # RandomState, unlike Generator, is frozen: a saved agent keeps its policy in every NumPy.
-    return np.random.RandomState([seed & 0xFFFFFFFF, seed >> 32]).randint(1, 2**31, shape, np.int32)
+    """A positive number for each entry. It is a hash, so a saved agent keeps its policy in every NumPy."""
+    bits = np.arange(seed, seed + math.prod(shape), dtype=np.uint64) + np.uint64(
+        seed * 0x9E3779B97F4A7C15 % 2**64
+    )
+    for multiplier in (0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB):
+        bits = (bits ^ bits >> 29) * np.uint64(multiplier)
+    return (bits >> 1 | 1).reshape(shape)

@@ -119,7 +119,7 @@ class Run:
 
         parts = (self.model.outcomes, self._mind, self._rules)
         with np.errstate(over="ignore"):  # the dice overflow on purpose, which plain Python would warn of
-            if not self.steps:
+            if not getattr(loop.train, "overloads", True):
                 loop.train(*parts, Order(self.model.starts, 0, 0, action))  # compiles, off the clock
             started = time.perf_counter()
             loop.train(*parts, Order(self.model.starts, until_step, until_episode, action))

@@ -1,11 +1,13 @@
 """A run's complete settings, and the defaults that fill them in."""
 
 import shlex
+from collections.abc import Mapping
 
 import msgspec
 from msgspec import Struct
 
 from tui_explorer.errors import ExplorerError
+from tui_explorer.text import setting
 from tui_explorer.world.level import Level
 from tui_explorer.world.model import GOES_ON, Model
 from tui_explorer.world.options import Algorithm, AlphaSchedule, EpsilonSchedule, Options
@@ -49,11 +51,12 @@ class Settings(Struct, frozen=True, kw_only=True):
 
     def command(self, level: str) -> str:
         """The command line that gives the same table again."""
-        flags = [
-            f"--{name.replace('_', '-')} {str(value).removesuffix('.0')}"
-            for name, value in self.options().given().items()
-        ]
-        return " ".join(["tui-explorer train", shlex.quote(level), *flags])
+        return command_line("train", level, self.options().given())
+
+
+def command_line(command: str, level: str, options: Mapping[str, object]) -> str:
+    flags = [f"--{name.replace('_', '-')} {setting(value)}" for name, value in options.items()]
+    return " ".join(["tui-explorer", command, shlex.quote(level), *flags])
 
 
 def default_gamma(model: Model) -> float:
@@ -95,6 +98,11 @@ def resolve(level: Level, options: Options, under: Options | None = None) -> Set
     )
     defaults = under.over(defaults) if under else defaults
     settings = msgspec.convert(options.over(level.spec.training.over(defaults)).given(), Settings)
+    if settings.algorithm == "dyna-q" and settings.steps == default_steps(model) != options.steps:
+        steps = min(
+            settings.steps, MOST_DEFAULT_STEPS // 2 // (1 + settings.planning_steps)
+        )  # replays take time too
+        settings = msgspec.structs.replace(settings, steps=steps)
     for rate in ("alpha", "epsilon"):
         if getattr(settings, f"{rate}_schedule") == "exponential" and not getattr(settings, f"{rate}_end"):
             raise ExplorerError("an exponential fall never reaches 0", "Give a value above 0.", f"{rate}_end")

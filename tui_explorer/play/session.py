@@ -46,13 +46,12 @@ class Session:
         self.solver = Solver(level, self._heard_from_solver)
         self.team = Team(self.solver, player.limits, self._heard_from_worker)
         self.par: float | None = None
-        self.optimal: Agent | None = None
         self.solving: float | None = None  # the share done, while the solver is slow
         self.gave_up = False
         self.game = Game(level, seed)
         self.reviewed: tuple[Game, Review] | None = None
         self.stop = player.enrolment.lab.stop_for(level) if player.enrolment else None
-        self._lock = self.stop.lock if self.stop else Options()
+        self.lock = self.stop.lock if self.stop else Options()
         self._last_finished: Game | None = None
         self._ids: dict[Game, int] = {}
         self._questions = 0
@@ -85,8 +84,8 @@ class Session:
     @property
     def locked(self) -> set[str]:
         """The settings that the lab has fixed. One length fixes the other."""
-        names = set(self._lock.given())
-        return names | {"steps", "episodes"} if self._lock.steps or self._lock.episodes else names
+        names = set(self.lock.given())
+        return names | {"steps", "episodes"} if self.lock.steps or self.lock.episodes else names
 
     @cached_property
     def blank(self) -> Agent:
@@ -115,9 +114,9 @@ class Session:
             self._note_skill(entry.skill)
         Run(self.level, self.settings()).advance(0)
 
-    def find_optimal(self, like: Settings | None) -> None:
+    def optimal_agent(self, gamma: float) -> Agent:
         self.gave_up = False
-        self.optimal = self.solver.optimal_agent((like or self.settings()).gamma)
+        return self.solver.optimal_agent(gamma)
 
     def move(self, action: int) -> None:
         if self.game.over or not self.level.model.allowed[self.game.state, action]:
@@ -182,7 +181,7 @@ class Session:
     def settings(self, options: Options | None = None, under: Options | None = None) -> Settings:
         """Each worker gets the next seed, unless it is given one."""
         seeded = Options(seed=next_seed(self.seed, self.team.hired))
-        return resolve(self.level, self._lock.over((options or Options()).over(seeded)), under)
+        return resolve(self.level, self.lock.over((options or Options()).over(seeded)), under)
 
     def train(self, options: Options | None = None, speed: float | None = None) -> Worker:
         if self.agent_hidden:

@@ -31,6 +31,10 @@ class Home:
         return self.data / "agents"
 
     @property
+    def exports(self) -> Path:
+        return self.data / "exports"
+
+    @property
     def scorebook(self) -> Path:
         return self.data / "scores.sqlite"
 

@@ -38,7 +38,7 @@ FULL_SPEED = Command("full_speed", "f", "Full speed", "Skip ahead at full speed"
 NEXT = Command("next", "right_square_bracket,tab", "Next worker", "Show the next worker")
 PREVIOUS = Command("previous", "left_square_bracket", "Previous worker", "Show the worker before")
 WATCH = Command("watch", "g", "Agent plays", "Watch the agent play this game", spoils=True)
-OVERLAY = Command("overlay", "m", "Map view", "Shade by the agent's values, the optimal ones, or none", True)
+OVERLAY = Command("overlay", "m", "View", "Show the optimal table, the distance to it, and more", True)
 SAVE = Command("save", "ctrl+s", "Save", "Save your work")
 SAVE_AGENT = SAVE._replace(title="Save agent", help="Keep the shown agent for this level")
 LOAD_AGENT = Command("load", "ctrl+o", "Load agent", "Bring back the agent saved for this level", True)
@@ -56,6 +56,9 @@ REVIEW = Command("review", "e", "Review", "Explain each move of your last game",
 STEP = Command("step", "n", "Step", "See one update at a time, with its arithmetic", spoils=True)
 QUIZ = Command("quiz", "z", "Quiz", "Answer questions about the live Q-table", spoils=True)
 FOG = Command("fog", "b", "Fog", "Play as blind as the agent, or lift the fog")
+SWEEP = Command("sweep", "X", "Experiment", "Compare settings over many seeds, with error bars", spoils=True)
+ITERATE = Command("iterate", "i", "Value iteration", "Watch the solver's method, sweep by sweep", spoils=True)
+EXPORT = Command("export", "ctrl+e", "Export CSV", "Write the table and the curves for a report", spoils=True)
 LAB = Command("lab", "c", "Class", "See your tasks and the class board")
 
 THEME = Command("theme", "ctrl+t", "Theme", "Choose the colours")

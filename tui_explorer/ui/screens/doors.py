@@ -1,16 +1,16 @@
 """The ways from the main screen to the others. Each is imported on first use, to keep the start quick."""
 
 from functools import partial
-from typing import ClassVar
 
 from tui_explorer.errors import ExplorerError
 from tui_explorer.play.race import SavedRace
-from tui_explorer.ui.commands import Command
 from tui_explorer.ui.screens.workshop import Workshop
 
 
 class Doors(Workshop):
-    MORE: ClassVar[tuple[Command, ...]] = ()
+    def __init__(self) -> None:
+        super().__init__()
+        self._last_experiment: dict[str, str] = {}
 
     def open_level(self, level_id: str) -> None:
         self.explorer.in_background(
@@ -53,6 +53,19 @@ class Doors(Workshop):
         from tui_explorer.ui.screens.step import StepScreen
 
         self.app.push_screen(StepScreen(self.shown_settings))
+
+    def do_sweep(self) -> None:
+        from tui_explorer.ui.screens.sweep import SweepScreen, sweep_form
+
+        self.ask(
+            sweep_form(self.session, self._last_experiment),
+            lambda sweep: self.app.push_screen(SweepScreen(sweep)),
+        )
+
+    def do_iterate(self) -> None:
+        from tui_explorer.ui.screens.iteration import IterationScreen
+
+        self.app.push_screen(IterationScreen((self.shown_settings or self.session.settings()).gamma))
 
     def do_quiz(self) -> None:
         from tui_explorer.ui.screens.quiz import Quiz

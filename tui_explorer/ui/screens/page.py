@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Iterator
+from datetime import datetime
 from functools import partial
 from typing import TYPE_CHECKING, ClassVar, TypeVar, cast
 
@@ -11,8 +12,11 @@ from textual.command import DiscoveryHit, Hit, Hits, Provider
 from textual.screen import Screen
 from textual.widget import Widget
 
+from tui_explorer import files
 from tui_explorer.errors import ExplorerError
 from tui_explorer.play.session import Session
+from tui_explorer.sheets import Sheet
+from tui_explorer.text import plain
 from tui_explorer.ui import commands
 from tui_explorer.ui.commands import Command
 from tui_explorer.ui.pane import Pane
@@ -72,7 +76,9 @@ class Page(Screen[None]):
         return [each for each in self.offered() if each.keys or each.name == "move"]
 
     def offered(self) -> list[Command]:
-        return list(self.OFFERS)
+        player = self.session.player
+        absent = {"export": player.limits.hosted, "lab": not player.enrolment}
+        return [each for each in self.OFFERS if not absent.get(each.name)]
 
     def session_opened(self) -> None:
         """Called for the first level, and after each change of level."""
@@ -139,6 +145,23 @@ class Page(Screen[None]):
                 self.attempt(partial(then, answer))
 
         self.app.push_screen(dialog, answered)
+
+    def show_command(self, command: str) -> None:
+        self.app.copy_to_clipboard(command)
+        self.app.push_screen(Notice("Repeat this run", f"This gives the very same numbers:\n\n{command}"))
+
+    def export(self, **sheets: Sheet) -> None:
+        def write() -> str:
+            folder, stamp = (
+                files.make_folder(self.session.player.home.exports),
+                f"{datetime.now():%Y%m%d-%H%M%S}",
+            )
+            paths = [folder / f"{stamp}-{name}.csv" for name in sheets]
+            for path, sheet in zip(paths, sheets.values(), strict=True):
+                sheet.save(path)
+            return "\n\n".join(plain(str(path), limit=1000) for path in paths)
+
+        self.explorer.in_background(write, lambda paths: self.explorer.push_screen(Notice("Exported", paths)))
 
     def do_help(self) -> None:
         listed = (*self.offered(), *commands.EVERYWHERE, self.LEAVE)

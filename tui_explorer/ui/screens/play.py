@@ -18,12 +18,10 @@ from tui_explorer.ui.views.canvas import Line, Stack
 from tui_explorer.ui.views.fog import attempts_view
 from tui_explorer.ui.views.scene import Scene
 from tui_explorer.ui.views.score import ScoreView
-from tui_explorer.ui.views.table import TableView
 from tui_explorer.ui.views.training import TrainingView
 from tui_explorer.world.game import Game
 
 AUTOSAVE_SECONDS = 1.0
-OVERLAYS = ("agent", "optimal", "plain")
 WHILE_TRAINING = (commands.PAUSE, commands.STOP, commands.SLOWER, commands.FASTER, commands.FULL_SPEED)
 
 
@@ -48,17 +46,16 @@ class PlayScreen(Doors):
             commands.LEVELS,
         ),
         *(commands.REVIEW, commands.QUIZ, commands.FOG, commands.WATCH, commands.TUNE, commands.OVERLAY),
-        *Doors.MORE,
+        *(commands.SWEEP, commands.ITERATE),
         *WHILE_TRAINING,
         *(commands.NEXT, commands.PREVIOUS, commands.PROCEED, commands.REPEAT),
-        *(commands.SAVE_AGENT, commands.LOAD_AGENT),
+        *(commands.SAVE_AGENT, commands.LOAD_AGENT, commands.EXPORT),
         *SCROLLING,
     )
 
     def __init__(self, guest: Agent | None = None) -> None:
         super().__init__()
         self._guest = guest
-        self._overlay = OVERLAYS[0]
         self._demo: Game | None = None
         self._autosave: Timer | None = None
 
@@ -68,7 +65,7 @@ class PlayScreen(Doors):
 
     def session_opened(self) -> None:
         self.stop_animating()
-        self._demo, self._browsing, self._overlay = None, None, OVERLAYS[0]
+        self._demo, self._browsing, self.lens = None, None, "learned"
         if self._guest:
             self.adopt(self._guest)
             self._guest = None
@@ -89,19 +86,19 @@ class PlayScreen(Doors):
         session, snapshot = self.session, self.session.team.snapshot
         level, game, fog, demo = session.level, session.game, session.fog, self._demo
         learned = snapshot.agent if snapshot else None
-        shown = {"agent": learned, "optimal": session.optimal}.get(self._overlay)
+        shown = self.on_the_board(learned)
         rival = demo.state if demo else snapshot.state if snapshot else None
         banner = words.banner(demo, "The agent") if demo else ()
         scene = Scene(level, rival=rival, agent=shown, choice=self.choice, banner=banner)
         if fog:
             scene, shown = Scene(level, known=fog.known, paid=fog.paid), None
-        remark = " · fog" if fog else " · optimal values" if shown and shown is session.optimal else ""
+        remark = " · fog" if fog else " · optimal values" if shown and self.lens == "optimal" else ""
         self.show("board", board(with_game(scene, game)), level.name + remark)
 
         if fog:
             self.show("side", attempts_view(fog.scores, snapshot), "Attempts")
         else:
-            self._draw_table(shown or learned or session.blank)
+            self._draw_table(learned or session.blank)
 
         team = session.team
         workers = tuple((worker.number, worker.snapshot) for worker in team.workers)
@@ -118,16 +115,16 @@ class PlayScreen(Doors):
         session, snapshot = self.session, self.session.team.snapshot
         here = (self._demo or session.game).state
         notes: list[Line] = []
-        lit, title = None, "Optimal Q-table" if agent is session.optimal else "Q-table"
-        if snapshot and agent is snapshot.agent:
+        lit = None
+        if snapshot and snapshot.remark:
+            notes = [[(snapshot.remark, "warning")]]
+        elif snapshot and snapshot.active and snapshot.update:
+            notes = words.brief_update(session.level, snapshot.update)
+            lit = snapshot.update.state, snapshot.update.action
+        table, title = self.table(agent, self.table_focus(here), here, lit)
+        if snapshot and self.lens == "learned":
             title += f" · worker {self.worker.number}"
-            if snapshot.remark:
-                notes = [[(snapshot.remark, "warning")]]
-            elif snapshot.active and snapshot.update:
-                notes = words.brief_update(session.level, snapshot.update)
-                lit = snapshot.update.state, snapshot.update.action
-        rows = 3 if snapshot and snapshot.active else 0
-        self.show("side", Stack(TableView(agent, self.table_focus(here), here, lit), notes, rows), title)
+        self.show("side", Stack(table, notes, rows=3 if snapshot and snapshot.active else 0), title)
 
     def advice(self) -> str:
         session, game, snapshot = self.session, self._demo or self.session.game, self.session.team.snapshot
@@ -155,9 +152,6 @@ class PlayScreen(Doors):
             return "You are @. Reach G with the arrow keys, then press t to train a rival."
         task = session.player.next_task(session.stop) if session.stop else None
         return f"Task: {task.wording}" if task else session.level.description
-
-    def offered(self) -> list[Command]:
-        return [each for each in self.OFFERS if each != commands.LAB or self.session.player.enrolment]
 
     def footer(self) -> list[Command]:
         snapshot, listed = self.session.team.snapshot, super().footer()
@@ -218,12 +212,6 @@ class PlayScreen(Doors):
         self.explorer.open_level(self.session.level)
         if self.session.player.preferences.fog and not self.session.fog:
             self.message = "Fog is for grid levels."
-
-    def do_overlay(self) -> None:
-        self._overlay = OVERLAYS[(OVERLAYS.index(self._overlay) + 1) % len(OVERLAYS)]
-        self.message = f"Map view: {self._overlay}. Press m for the next."
-        if self._overlay == "optimal":
-            self.explorer.in_background(partial(self.session.find_optimal, self.shown_settings))
 
     def do_watch(self) -> None:
         policy = self.worker.snapshot.agent.policy

@@ -11,13 +11,13 @@ from tui_explorer.learning.settings import Settings
 from tui_explorer.text import counted, number
 from tui_explorer.ui import commands
 from tui_explorer.ui.pane import Pane
-from tui_explorer.ui.screens.arena import SCROLLING, Arena
+from tui_explorer.ui.screens.arena import SCROLLING
+from tui_explorer.ui.screens.lenses import Lensed
 from tui_explorer.ui.screens.quiz import Quiz
 from tui_explorer.ui.screens.tuning import settings_form
 from tui_explorer.ui.views.bars import TitleBar
 from tui_explorer.ui.views.board import board
 from tui_explorer.ui.views.scene import Scene
-from tui_explorer.ui.views.table import TableView
 from tui_explorer.ui.views.update import explained
 from tui_explorer.world.options import Options
 
@@ -27,7 +27,7 @@ ENDLESS = Options(steps=10**12)
 SKIP_EPISODES = 10
 
 
-class StepScreen(Arena):
+class StepScreen(Lensed):
     ABOUT = """
         A new agent learns here, one update at a time. Let it choose a move with n, or choose for it with the
         arrows: it learns from your moves just as from its own.
@@ -42,6 +42,7 @@ class StepScreen(Arena):
         commands.TUNE._replace(title="Settings", help="Start again with other settings"),
         commands.RESTART._replace(help="Drop this episode, and go to the next start"),
         commands.QUIZ,
+        commands.OVERLAY,
         commands.PROCEED._replace(title="Go", help="Make the chosen move, or let the agent move"),
         *SCROLLING,
     )
@@ -92,9 +93,15 @@ class StepScreen(Arena):
     def draw(self) -> None:
         run, update = self.run, self.run.last_update()
         lit = (update.state, update.action) if update else None
-        scene = Scene(run.level, you=run.state, agent=self._agent, lit=lit and lit[0], choice=self.choice)
+        scene = Scene(
+            run.level,
+            you=run.state,
+            agent=self.on_the_board(self._agent),
+            lit=lit and lit[0],
+            choice=self.choice,
+        )
         self.show("board", board(scene), run.level.name)
-        self.show("side", TableView(self._agent, self.table_focus(lit and lit[0]), run.state, lit), "Q-table")
+        self.show("side", *self.table(self._agent, self.table_focus(lit and lit[0]), run.state, lit))
         title = f"Update {run.steps:,} · {counted(run.episodes, 'episode')} done"
         self.show("lower", explained(run.level, run.settings.algorithm, update), title)
 

@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from tui_explorer.learning.settings import Settings
 from tui_explorer.play.session import Session
+from tui_explorer.text import setting
 from tui_explorer.ui.screens.form import Field, Form
 from tui_explorer.world.options import ALGORITHMS, EPSILON_SCHEDULES, SCHEDULES, Options
 
@@ -30,7 +31,7 @@ def settings_form(
 ) -> Form[Options]:
     def text(name: str) -> str:
         value = getattr(shown, name)
-        return "" if value is None else str(value).removesuffix(".0")
+        return "" if value is None else setting(value)
 
     def read(typed: dict[str, str]) -> Options:
         given = {name: value for name, value in typed.items() if value}

@@ -8,8 +8,7 @@ from tui_explorer.learning.agent import Agent
 from tui_explorer.learning.settings import Settings
 from tui_explorer.play.worker import Worker
 from tui_explorer.storage.agents import load_agent, save_agent
-from tui_explorer.ui.screens.arena import Arena
-from tui_explorer.ui.screens.dialog import Notice
+from tui_explorer.ui.screens.lenses import Lensed
 from tui_explorer.world.options import Options
 
 
@@ -18,7 +17,7 @@ class NoAgentYet(ExplorerError):
         super().__init__("There is no agent yet", "Press t to train one.")
 
 
-class Workshop(Arena):
+class Workshop(Lensed):
     @property
     def worker(self) -> Worker:
         if self.session.team.selected is None:
@@ -71,9 +70,13 @@ class Workshop(Arena):
         agent = self.worker.snapshot.agent
         if agent.settings is None:
             raise ExplorerError("This table was not trained here", "Press t to train one.")
-        command = agent.settings.command(self.session.level.id)
-        self.app.copy_to_clipboard(command)
-        self.app.push_screen(Notice("Repeat this run", f"This gives the very same table:\n\n{command}"))
+        self.show_command(agent.settings.command(self.session.level.id))
+
+    def do_export(self) -> None:
+        from tui_explorer.learning import reports
+
+        snapshot = self.worker.snapshot
+        self.export(table=reports.q_table(snapshot.agent), curve=reports.training_curve(snapshot.curve))
 
     def _agent_file(self) -> Path:
         return self.session.player.home.agents / f"{self.session.level.fingerprint}.npz"

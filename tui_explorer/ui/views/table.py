@@ -15,6 +15,7 @@ class TableView:
     focus: int  # the state to keep in sight
     here: int | None = None  # the robot's state
     lit: tuple[int, int] | None = None  # the state and action just updated
+    minus: Agent | None = None  # show the differences from this table
 
     def paint(self, canvas: Canvas) -> list[Line]:
         agent, level = self.agent, self.agent.level
@@ -32,6 +33,9 @@ class TableView:
         has_visits = agent.visits is not None and room >= 8 * len(actions) + 7
         width = min((room - 7 * has_visits) // len(actions), 11)
         rows = agent.q[states, actions.start : actions.stop]
+        if self.minus:
+            others = self.minus.q[states, actions.start : actions.stop]
+            rows = rows - np.where(np.isfinite(others), others, 0)
         finite = rows[np.isfinite(rows)]
         places = _decimals(float(np.abs(finite).max(initial=0)), width) if (finite % 1).any() else 0
 
@@ -45,7 +49,7 @@ class TableView:
             label = f"{'>' if is_here else ' '}{name:<{name_width - 1}.{name_width - 1}}"
             line = [(label, (f"bold {YOU}" if is_here else "muted") + paper)]
             for action, value in zip(actions, row, strict=True):
-                is_best = is_seen and value >= top - agent.tie(top)
+                is_best = is_seen and agent.q[state, action] >= top - agent.tie(top)
                 text = (
                     "-"
                     if value == -np.inf

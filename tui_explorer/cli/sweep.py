@@ -1,0 +1,85 @@
+"""The sweep command."""
+
+import signal
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import tui_explorer
+from tui_explorer import files
+from tui_explorer.cli.learn import training_options
+from tui_explorer.cli.output import echo, echo_json, echo_table, json_flag, progress_bar
+from tui_explorer.errors import ExplorerError
+
+if TYPE_CHECKING:
+    from tui_explorer.learning.sweep import Sweep
+
+INTERRUPTED = 130
+
+
+@click.command()
+@click.argument("level")
+@training_options
+@click.option(
+    "--seeds", default="30", show_default=True, metavar="N", help="Runs of each setting, from --seed up."
+)
+@click.option("--jobs", type=click.IntRange(1, 1024), help="Cores to use.  [default: all]")
+@click.option("--dask", "address", metavar="ADDRESS", help="Run on this Dask scheduler's cluster.")
+@click.option("--csv", "runs_file", type=Path, metavar="FILE", help="Write a row for each run.")
+@click.option("--curves", "curves_file", type=Path, metavar="FILE", help="Write the mean learning curves.")
+@json_flag
+def sweep(
+    level: str, seeds: str, jobs: int | None, address: str | None,
+    runs_file: Path | None, curves_file: Path | None, as_json: bool, **options: Any,
+) -> None:  # fmt: skip
+    """Train every combination of settings over many seeds.
+
+    --algorithm, --alpha, --gamma, --epsilon, --initial-q and --planning-steps take lists, such as 0.1,0.5.
+    A run is 500 episodes unless told otherwise. Ctrl+C keeps what has finished.
+    """
+    from tui_explorer.learning import reports, runners
+    from tui_explorer.learning.sweep import Sweep
+
+    files.check_writable(runs_file, curves_file)
+    planned = Sweep(tui_explorer.load_level(level), options, seeds)
+    jobs = min(jobs or runners.all_cores(), planned.runs)
+    if not address:
+        planned.check_memory(jobs)
+        planned.warm_up()
+    failure: BaseException | None = None
+    usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with (
+            runners.on_dask(address) if address else runners.on_cores(jobs) as runner,
+            progress_bar("Sweeping") as progress,
+        ):
+            planned.run(runner, progress)
+    except KeyboardInterrupt:
+        failure = SystemExit(INTERRUPTED)
+    except ExplorerError as error:
+        failure = error
+    finally:
+        signal.signal(signal.SIGTERM, usual)
+    if planned.finished:
+        _print(planned, as_json)
+        for path, sheet in ((runs_file, reports.sweep_runs), (curves_file, reports.sweep_curves)):
+            if path:
+                sheet(planned).save(path)
+        if failure:
+            click.echo(f"Stopped after {planned.finished:,} of {planned.runs:,} runs.", err=True)
+    if failure:
+        raise failure
+
+
+def _print(planned: "Sweep", as_json: bool) -> None:
+    from tui_explorer.learning import reports
+
+    summary = reports.sweep_summary(planned)
+    if as_json:
+        echo_json(summary)
+        return
+    shown = [name for name in summary[0] if name not in ("steps", "episodes", "command")]
+    heading = ["±" if name.endswith("_ci") else name.removesuffix("_score") for name in shown]
+    echo_table(heading, [[entry[name] for name in shown] for entry in summary])
+    echo(f"\nMean scores over the seeds; ± is a 95% confidence interval.\nRepeat with: {planned.command}")

@@ -1,0 +1,149 @@
+"""Experiments: a sweep that fills in while you watch."""
+
+from functools import lru_cache, partial
+
+from textual.app import ComposeResult
+
+from tui_explorer.learning import reports
+from tui_explorer.learning.runners import all_cores, on_threads
+from tui_explorer.learning.sweep import Sweep, Tally
+from tui_explorer.play.cpu import yield_to_keys
+from tui_explorer.play.pace import FULL_SPEED
+from tui_explorer.play.session import Session
+from tui_explorer.progress import Cancelled
+from tui_explorer.text import setting
+from tui_explorer.ui import commands
+from tui_explorer.ui.pane import Pane
+from tui_explorer.ui.screens.form import Field, Form
+from tui_explorer.ui.screens.page import Page
+from tui_explorer.ui.views.bars import TitleBar
+from tui_explorer.ui.views.canvas import bar
+from tui_explorer.ui.views.sweep import HeatMap, columns_of, curves, label
+
+FIELDS = (
+    Field("algorithm", "q-learning, sarsa", "expected-sarsa, double-q, dyna-q"),
+    Field("alpha", "0.1, 0.3, 0.5, 0.9"),
+    Field("gamma", "", "empty: this level's default"),
+    Field("epsilon", "0.1"),
+    Field("initial_q", ""),
+    Field("planning_steps", "", "for dyna-q"),
+    Field("episodes", "500", "in each run"),
+    Field("seeds", "50", "runs of each setting"),
+)
+METRICS = ("training_score", "expected_score")
+HOSTED_BYTES = 20_000_000
+
+
+def sweep_form(session: Session, before: dict[str, str]) -> Form[Sweep]:
+    """`before` is what was typed last time, and is updated."""
+    lock = session.lock.given()
+
+    def read(typed: dict[str, str]) -> Sweep:
+        given = {name: value for name, value in typed.items() if value and name not in session.locked}
+        seeds = given.pop("seeds", "")
+        sweep = Sweep(session.level, {"seed": session.seed, **given, **lock}, seeds)
+        if session.player.limits.hosted:
+            sweep.check_memory(1, HOSTED_BYTES)
+        else:
+            sweep.check_memory(all_cores())
+        before.update(typed)
+        return sweep
+
+    fields = [
+        each._replace(value=setting(lock.get(each.name, "")), locked=True)
+        if each.name in session.locked
+        else each._replace(value=before.get(each.name, each.value))
+        for each in FIELDS
+    ]
+    return Form("Experiment", fields, read, "Separate values with commas. Every combination is trained.")
+
+
+class SweepScreen(Page):
+    ABOUT = """
+        Each cell is one setting, averaged over its seeds; ± is a 95% confidence interval, and * marks the best.
+        The training score counts every episode, random moves included. The expected score is that of the
+        final greedy policy.
+
+        The plot compares the training curves in the chosen cell's column.
+    """
+    OFFERS = (
+        commands.MOVE._replace(title="Choose"),
+        commands.PROCEED._replace(title="Open agent", help="Put this setting's first run on the main screen"),
+        commands.OVERLAY._replace(title="Other score", help="Show training scores or expected scores"),
+        commands.STOP,
+        commands.REPEAT,
+        commands.EXPORT,
+    )
+
+    def __init__(self, sweep: Sweep) -> None:
+        super().__init__()
+        self.sweep, self._cursor, self._metric = sweep, 0, METRICS[0]
+        self._stopping = False
+        self._estimate = lru_cache(maxsize=2 * len(sweep.settings))(Tally.estimate)
+
+    def body(self) -> ComposeResult:
+        yield Pane("heat")
+        yield Pane("curves")
+
+    def on_mount(self) -> None:
+        self.explorer.in_background(partial(self._work, self.session))
+
+    def _work(self, session: Session) -> None:
+        def progress(share: float) -> None:
+            if self._stopping:
+                raise Cancelled
+            self.explorer.request_redraw()
+
+        yield_to_keys()  # the pool's threads inherit this
+        limits = session.player.limits
+        with on_threads(1 if limits.hosted else all_cores(), lambda share: limits.cpu.rest()) as runner:
+            self.sweep.run(runner, progress)
+
+    def heading(self) -> TitleBar:
+        sweep = self.sweep
+        stopped = "stopped at " * (self._stopping and sweep.finished < sweep.runs)
+        status = bar(sweep.finished / sweep.runs, 10, "primary")
+        return TitleBar(
+            (sweep.level.name, "Experiment"), f"{stopped}{sweep.finished:,} of {sweep.runs:,} runs", status
+        )
+
+    def advice(self) -> str:
+        return label(self.sweep, self._cursor, list(self.sweep.lists))
+
+    def draw(self) -> None:
+        tallies = list(self.sweep.tallies)
+        estimates = tuple(self._estimate(tally, self._metric) if tally else None for tally in tallies)
+        self.show(
+            "heat", HeatMap(self.sweep, estimates, self._cursor), f"Mean {self._metric.replace('_', ' ')}"
+        )
+        self.show(
+            "curves", curves(self.sweep, tallies, self._cursor, self.session.par), "Training score by episode"
+        )
+
+    def do_move(self, direction: int) -> None:
+        across = columns_of(self.sweep)
+        self._cursor = (self._cursor + (-across, 1, across, -1)[direction]) % len(self.sweep.settings)
+
+    def on_pane_pointed(self, message: Pane.Pointed) -> None:
+        row, column = message.target
+        self._cursor = row * columns_of(self.sweep) + column
+        self.redraw()
+
+    def do_overlay(self) -> None:
+        self._metric = METRICS[1 - METRICS.index(self._metric)]
+
+    def do_stop(self) -> None:
+        self._stopping = True
+
+    def do_proceed(self) -> None:
+        self.session.train(self.sweep.settings[self._cursor].options(), FULL_SPEED)
+        self.dismiss()
+
+    def do_repeat(self) -> None:
+        self.show_command(self.sweep.command)
+
+    def do_export(self) -> None:
+        self.export(runs=reports.sweep_runs(self.sweep), curves=reports.sweep_curves(self.sweep))
+
+    def on_unmount(self) -> None:
+        self._stopping = True
