@@ -1,7 +1,7 @@
 """Reading and writing users' files, with failures turned into messages."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -52,14 +52,23 @@ def replacing(path: Path, mode: int = 0o666) -> Iterator[BinaryIO]:
                 draft.unlink()
 
 
-def check_writable(*paths: Path | None) -> None:
-    """Refuse a bad destination before the work that would fill it."""
+def check_writable(*paths: Path | None, replaces: Callable[[Path], bool] | None = None) -> None:
+    """Refuse a bad destination before the work that would fill it.
+
+    A mistyped name must not destroy a file of another kind, so only a .csv is replaced, or what `replaces` allows.
+    """
     for path in filter(None, paths):
         with reporting("write", path):
             if path.is_dir() or not os.access(path if path.exists() else path.absolute().parent, os.W_OK):
                 raise ExplorerError(
                     "cannot write there", "Name a file in a folder that you can write to.", str(path)
                 )
+            if (
+                path.is_file()
+                and path.stat().st_size
+                and not (replaces(path) if replaces else path.suffix.lower() == ".csv")
+            ):
+                raise ExplorerError("a file of another kind has this name", "Choose another name.", str(path))
 
 
 def write_text(path: Path, text: str, mode: int = 0o666) -> None:

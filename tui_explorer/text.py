@@ -36,7 +36,7 @@ def fitted(value: float, width: int) -> str:
 
 def short_count(count: float) -> str:
     """950, 12k or 3.4M."""
-    for size, suffix in ((1e12, "T"), (1e9, "G"), (1e6, "M"), (1e3, "k")):
+    for size, suffix in ((1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "k")):
         if abs(count) >= size * 0.9995:
             return number(count / size, 1 if abs(count) < 10 * size else 0) + suffix
     return number(count, 0)
@@ -57,7 +57,7 @@ ASCII_TWINS = {
     for twin, chars in {
         "^": "↑▲↖↗", ">": "→▸▶›", "v": "↓▼↙↘", "<": "←◂◀‹", "-": "─╌—–−▁▔", "=": "━≈", "|": "│┃▏▕▊▎‖",
         ".": "·…┄░", "*": "●•◆★", "o": "○", "#": "█▓▐▌■", "%": "▒", "x": "×✗", "+": "✓±",
-        "a": "α", "g": "γ", "e": "ε", "2": "²", "/": "╱", "\\": "╲", " ": "▀▄▂▃▅▆▇⠀",
+        "a": "α", "S": "Σ", "g": "γ", "e": "ε", "2": "²", "/": "╱", "\\": "╲", " ": "▀▄▂▃▅▆▇⠀",
     }.items()
     for char in chars
 }  # fmt: skip

@@ -60,6 +60,7 @@ def test_scores_in_each_form(home):
     ("args", "words"),
     [
         ("check clif", "Did you mean 'cliff'?"),
+        ("trian cliff", "Did you mean 'train'?"),
         ("clif", "Did you mean 'cliff'?"),
         ("check nowhere/x.toml", "nowhere/x.toml: cannot read"),
         ("train cliff --alpha 2", "alpha: 2 is out of range"),
@@ -79,3 +80,12 @@ def test_the_first_frame_waits_for_no_heavy_import():
     code = "import sys, tui_explorer.cli, tui_explorer.ui.launch; print(*sys.modules)"
     imported = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert {"numba", "sklearn", "asyncssh", "dask"}.isdisjoint(imported)
+
+
+@pytest.mark.parametrize("flag", ["--save", "--csv", "--curve"])
+def test_a_mistyped_name_destroys_no_level(tmp_path, flag):
+    (level := tmp_path / "mine.txt").write_text("S.G")
+    assert "another kind" in refusal("train", level, flag, level)
+    assert level.read_text() == "S.G"
+    for _ in range(2):
+        assert cli("train", level, flag, tmp_path / "out.csv").exit_code == 0

@@ -14,6 +14,8 @@ from tui_explorer.learning.solver import Solver
         ("first-steps", {"episodes": 6, "epsilon": 0.5}, "loop", "train longer"),
         ("gems", {"epsilon": 0, "steps": 200_000}, "exploration", "Exploration ended early"),
         ("textbook", {"algorithm": "dyna-q", "steps": 500_000, "epsilon_end": 0}, "model", "latest outcome"),
+        ("mud", {"gamma": 0.1}, "gamma", "cares too little for what comes later"),
+        ("first-steps", {"alpha": 0.0001}, "loop", "raise alpha"),
         ("near-and-far", {"gamma": 0.7}, "gamma", "even a perfect table scores 1:"),
         ("frozen-lake-8", {"alpha": 0.9, "steps": 3_000_000}, "alpha", "Alpha 0.9 is too high"),
         ("cliff", {"algorithm": "expected-sarsa", "epsilon": 0.3, "steps": 300_000}, "on-policy", "SARSA"),

@@ -116,3 +116,8 @@ def test_a_tile_that_pays_less_than_the_way_back_converges():
 def test_a_large_maze_has_its_length_as_par():
     level = GridLevel("maze", generate("maze", 201, seed=0))
     assert solve(level).par == 11 - level.model.depth
+
+
+def test_the_default_gamma_suits_a_start_that_is_walled_in():
+    trained = train(grid("S..G/####/S..."))
+    assert trained.expected_score == trained.par == (8 - 100) / 2

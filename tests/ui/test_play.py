@@ -14,7 +14,7 @@ async def test_a_first_game_from_hint_to_next_level(player):
         assert "GOAL!  You scored 3 in 8 moves" in app.text
         await app.press("t")
         await app.finish_training()
-        assert "Dead level!" in app.text
+        assert "a tie!" in app.text
         await app.press("enter")
         assert "Four by four" in app.text
     assert [entry.medal for entry in player.scorebook.entries()] == ["gold"]
@@ -106,7 +106,7 @@ async def test_the_palette_runs_commands(player):
         await app.app.workers.wait_for_complete()
         await app.press("enter")
         await app.pilot.pause()
-        assert "no game to review" in app.complaints
+        assert "no game to review" in app.text
 
 
 async def test_any_size(player):

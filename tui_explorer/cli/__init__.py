@@ -1,22 +1,29 @@
 """The `tui-explorer` command. Heavy imports wait until a command needs them."""
 
+import atexit
+import gc
 import os
 from typing import Any
 
 import click
 
 from tui_explorer.cli import classes, learn, levels, play, scores, sweep
-from tui_explorer.errors import ExplorerError
+from tui_explorer.errors import ExplorerError, suggest
+from tui_explorer.text import plain
 
 
 class Commands(click.Group):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         if not args or args[0] not in (*self.commands, "--help", "-h", "--version"):
+            if args[1:] and not args[1].startswith("-") and not args[0].startswith("-"):
+                ctx.fail(f"there is no command '{plain(args[0])}'. {suggest(args[0], self.commands)}")
             args = ["play", *args]
         return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # on a lab machine its idle threads add up
+        gc.set_threshold(500_000)  # importing makes many objects, and no garbage worth the search
+        atexit.register(gc.freeze)  # nor is any worth it at the exit
         try:
             return super().invoke(ctx)
         except ExplorerError as error:

@@ -1,5 +1,6 @@
 """Commands for running a class, with a server or without."""
 
+import gc
 import ipaddress
 import socket
 from pathlib import Path
@@ -65,6 +66,7 @@ def serve(
             )
         echo("`tui-explorer board` shows the class. Ctrl+C stops.")
 
+    gc.set_threshold(5000)  # it runs for days, so undo the setting for short commands
     asyncio.run(server.run(announce))
     echo("Stopped.")
 

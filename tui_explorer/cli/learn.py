@@ -74,8 +74,10 @@ def train(
     """Train an agent, and score its greedy policy exactly."""
     from tui_explorer.cli.agent_output import echo_agent
     from tui_explorer.learning import reports
+    from tui_explorer.storage.agents import check_destination
 
-    files.check_writable(save, table, curve)
+    check_destination(save)
+    files.check_writable(table, curve)
     with progress_bar("Training") as progress:
         trained = tui_explorer.train(level, progress, **options)
     agent = trained.agent

@@ -1,6 +1,5 @@
 """Opening the game, alone or as part of a lab."""
 
-import gc
 import random
 import re
 from collections.abc import Callable
@@ -36,7 +35,6 @@ def screen_options(command: Callable[..., None]) -> Callable[..., None]:
 @click.option("--agent", metavar="FILE", help="Bring a saved agent.")
 def play(level: str | None, seed: str | None, ascii_only: bool, fog: bool, agent: str | None) -> None:
     """Open the game, on LEVEL or where you left off."""
-    gc.disable()  # until the first frame: importing makes no garbage worth the search
     from tui_explorer.play.player import Player
     from tui_explorer.storage.agents import load_agent
     from tui_explorer.storage.catalogue import load_level
@@ -67,7 +65,7 @@ def lab(lab_name: str, name: str, hand_in: Path | None, seed: str | None, ascii_
         raise ExplorerError("the name has no letters", "Give the name that your instructor knows.", "--name")
     loaded, home = read_lab(lab_name), Home.at(Home.default().data / "labs" / slug)
     hand_in = (hand_in or Path(f"{slug}.handin.json")).absolute()
-    files.check_writable(hand_in)
+    files.check_writable(hand_in, replaces=lambda path: True)  # the next line is stricter
     check_replaceable(hand_in, loaded, name, Scorebook(home.scorebook))
     player = Player(home, enrolment=Enrolment(loaded, name, hand_in=hand_in))
     _open(player, player.last_level(), seed, ascii_only)

@@ -6,6 +6,7 @@ import tui_explorer
 from tui_explorer.cli.output import echo, echo_facts, echo_json, echo_table, json_flag, progress_bar
 from tui_explorer.errors import ExplorerError
 from tui_explorer.sheets import Sheet
+from tui_explorer.text import number
 
 SCORE_COLUMNS = (
     "id",
@@ -70,7 +71,9 @@ def review(level: str | None, moves: str | None, seed: str, game: int | None, as
     if rows:
         echo_table(list(rows[0]), [list(row.values()) for row in rows])
         echo()
-    echo_facts(**facts, to_come=None if result.finished else result.to_come)
+    echo_facts(**facts)
+    if not result.finished:
+        echo(f"\nThe game is not over. Perfect play would add {number(result.to_come)} to the score.")
 
 
 @click.command()

@@ -23,8 +23,9 @@ def diagnose(run: Run, solver: Solver) -> Diagnosis | None:
     if solver.reaches_par(result.score):
         return None
     if not run.successes:
-        tries = counted(run.steps, "step")
-        return Diagnosis("no-goal", f"It never saw the goal in {tries}: train longer, or raise epsilon.")
+        cure = "raise epsilon" if run.settings.epsilon < 0.5 else "make it curious with a high initial Q"
+        why = f"It never saw the goal in {counted(run.steps, 'step')}"
+        return Diagnosis("no-goal", f"{why}: train longer, or {cure}.")
     ideal = solver.solve(run.settings.gamma).policy
     return (
         _even_ideal_falls_short(run, solver, ideal)
@@ -32,20 +33,23 @@ def diagnose(run: Run, solver: Solver) -> Diagnosis | None:
         or _route_was_not_learned(run, ideal)
         or _loops(run, result.cut_off)
         or _pays_for_exploring(run)
-        or Diagnosis("unsettled", "Its values still differ from the true ones: train longer.")
+        or Diagnosis("unsettled", f"Its values still differ from the true ones: {_more_learning(run)}.")
     )
 
 
 def _even_ideal_falls_short(run: Run, solver: Solver, ideal: Ints) -> Diagnosis | None:
-    gamma, score = run.settings.gamma, solver.evaluate(ideal).score
+    gamma, (score, _, cut_off) = run.settings.gamma, solver.evaluate(ideal)
     if solver.reaches_par(score):
         return None
-    patient = default_gamma(run.model)
+    patient, best = default_gamma(run.model), f"even a perfect table scores {number(score)}"
     if patient > gamma and solver.evaluate(solver.solve(patient).policy).score > score + 1e-9:
-        why = f"Gamma {gamma:g} prefers the near prize, so even a perfect table scores {number(score)}"
-        return Diagnosis("gamma", f"{why}: try gamma {patient:.10g}.")
-    why = f"A perfect table scores only {number(score)}, as it cannot see the moves left"
-    return Diagnosis("clock", f"{why}: raise max_moves.")
+        has_rival_prize = (
+            cut_off < 0.5 and len(set(run.model.outcomes.reward[run.model.outcomes.reward > 0])) > 1
+        )
+        why = "prefers the near prize" if has_rival_prize else "cares too little for what comes later"
+        return Diagnosis("gamma", f"Gamma {gamma:g} {why}, so {best}: try gamma {patient:.10g}.")
+    why = "Par depends on the moves left, which a Q-table cannot see"
+    return Diagnosis("clock", f"{why}, so {best}: compare with that instead.")
 
 
 def _misremembers(run: Run) -> Diagnosis | None:
@@ -81,10 +85,14 @@ def _states_on_route(run: Run, policy: Ints) -> Ints:
     return np.flatnonzero((distances(first, world.next_state[entries], model.starts) >= 0) & model.playable)
 
 
+def _more_learning(run: Run) -> str:
+    return "raise alpha, or train longer" if run.settings.alpha < 0.1 else "train longer"
+
+
 def _loops(run: Run, cut_off: float) -> Diagnosis | None:
     if cut_off < 0.5:
         return None
-    settings, cure = run.settings, "train longer"
+    settings, cure = run.settings, _more_learning(run)
     if settings.gamma == 1 and run.model.best_repeatable_reward >= 0:
         cure = "lower gamma a little, so that sooner is better"
     elif settings.gamma**run.model.depth < 1e-12:

@@ -80,7 +80,7 @@ class Question(Struct, frozen=True, kw_only=True):
         named = [action for action in self.row if action.lower() == word]
         named = named or [action for action in self.row if word and action.lower().startswith(word)]
         if len(named) != 1:
-            raise ExplorerError("that is not one of the moves", f"Type one of: {', '.join(self.row)}.")
+            raise ExplorerError("That is not one of the moves", f"Type one of: {', '.join(self.row)}.")
         return named[0] in self.best
 
 
@@ -92,7 +92,7 @@ def read_number(typed: str) -> float:
         divisor = Fraction(match[2] or (100 if match[3] else 1))
         if divisor:
             return float(Fraction(match[1]) / divisor)
-    raise ExplorerError("that is not a number", "Write it like 3.75, 3,75 or 15/4.")
+    raise ExplorerError("That is not a number", "Write it like 3.75, 3,75 or 15/4.")
 
 
 def ask(agent: Agent, seed: int, index: int) -> Question:

@@ -2,6 +2,7 @@
 
 import zipfile
 import zlib
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
@@ -38,7 +39,17 @@ class Label(msgspec.Struct):
     episodes: int
 
 
+def check_destination(path: Path | None) -> None:
+    def is_agent(existing: Path) -> bool:
+        with suppress(zipfile.BadZipFile), zipfile.ZipFile(existing) as archive:
+            return "label.npy" in archive.namelist()
+        return existing.suffix == ".npz" and not zipfile.is_zipfile(existing)  # a damaged one
+
+    files.check_writable(path, replaces=is_agent)
+
+
 def save_agent(agent: Agent, path: str | Path) -> None:
+    check_destination(Path(path))
     if agent.settings is None or agent.visits is None:
         raise ExplorerError("this table was not trained here", "Export it as CSV instead.")
     label = Label(

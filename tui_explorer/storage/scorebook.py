@@ -39,7 +39,11 @@ SCHEMA = (
     f"PRAGMA user_version = {FORMAT}",
 )
 MOVES = msgspec.json.Decoder(list[int])
-MEDALS = (("gold", 0.01), ("silver", 0.15), ("bronze", 0.5))  # mistakes as a share of max(|par|, 1)
+MEDALS = (
+    ("gold", 0.01),
+    ("silver", 0.15),
+    ("bronze", 0),
+)  # mistakes as a share of par; bronze needs only the goal
 
 
 class Entry(NamedTuple):
@@ -68,7 +72,7 @@ class Entry(NamedTuple):
     def medal(self) -> str:
         if self.par is None or self.mistakes is None:
             return ""
-        share = self.mistakes / max(abs(self.par), 1)
+        share = self.mistakes / max(abs(self.par), 0.1)
         return next((medal for medal, most in MEDALS if share <= most), "bronze" if self.succeeded else "")
 
 

@@ -1,6 +1,5 @@
 """The app: one player, one session at a time, and the background work for both."""
 
-import gc
 import os
 import threading
 import time
@@ -50,6 +49,8 @@ class ExplorerApp(App[None]):
         self._redraw_is_due, self._last_redraw = False, (0.0, 0)
         for theme in THEMES:
             self.register_theme(theme)
+        for name in [name for name, theme in self.available_themes.items() if theme.ansi]:
+            self.unregister_theme(name)  # its colours are the terminal's own, and cannot be blended
         usual = SIXTEEN if self.console.color_system == "standard" else DARK
         chosen = self.player.preferences.theme
         self.theme = chosen if chosen in self.available_themes else usual.name
@@ -87,7 +88,6 @@ class ExplorerApp(App[None]):
         self._begin()
 
     def _begin(self) -> None:
-        gc.enable()  # it is off while the process starts
         self.session.changed = self.request_redraw
         self.in_background(self.session.warm_up)
         for page in self.pages():

@@ -29,6 +29,7 @@ def launch(app: ExplorerApp) -> NoReturn:
     # Compiling is Python code on another thread: have it yield to keys quickly, and collect rarely.
     sys.setswitchinterval(0.0005)
     gc.freeze()
+    gc.enable()
     gc.set_threshold(5000, 20, 500)
     if sys.platform != "win32":
         from tui_explorer.ui.terminal import ThriftyDriver, watch_for_hang_up

@@ -60,7 +60,6 @@ class Ink:
 
     def __init__(self, theme: Theme) -> None:
         base = DARK if theme.dark else LIGHT
-        theme = base if theme.ansi else theme  # its colours are the terminal's, and cannot be blended
 
         def colour(name: str) -> Color:
             return Color.parse(getattr(theme, name) or getattr(base, name))

@@ -183,6 +183,6 @@ class GridRules:
             max_moves or -(-len(self.positions) * tours // 100) * 100,
             depth=int(distance.max()),
             best_repeatable_reward=max(repeatable),
-            may_trap=bool(self.wind.any()),  # without wind, every move can be taken back
+            may_trap=bool(self.wind.any()) or len(self.starts) > 1,  # or else every move can be taken back
         )
         return model, places

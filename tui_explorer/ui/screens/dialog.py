@@ -1,5 +1,6 @@
 """Boxes that open over a screen."""
 
+import textwrap
 from collections.abc import Sequence
 from typing import ClassVar, TypeVar
 
@@ -38,9 +39,13 @@ class Notice(Dialog[None]):
 
     def compose(self) -> ComposeResult:
         rows = [
-            Content.assemble((f"{key:>11} ", "bold $accent"), (f"{title:<16}", "bold"), about)
+            Content.assemble((f"{key:>11} ", "bold $accent"), (f"{title:<16}", "bold"), _hanging(about))
             for key, title, about in self._keys
         ]
         with self.box(self._heading, "↑↓ Scroll · q Close") as box:
             box.can_focus = True
             yield Static(Content("\n").join([Content(self._text), *[Content("")] * bool(rows), *rows]))
+
+
+def _hanging(text: str) -> str:
+    return ("\n" + " " * 28).join(textwrap.wrap(text, 42))

@@ -22,6 +22,9 @@ class Field(NamedTuple):
     hint: str = ""
     choices: Sequence[str] = ()
     locked: bool = False
+    on_edit: tuple[str, str] | None = (
+        None  # another field's name, and the choice that typing here makes in it
+    )
 
 
 class Choice(Widget, can_focus=True):
@@ -30,12 +33,14 @@ class Choice(Widget, can_focus=True):
     def __init__(self, field: Field) -> None:
         super().__init__(disabled=field.locked)
         self.choices, self.value = list(field.choices), field.value
+        self.touched = field.locked
 
     def render(self) -> Content:
         return Content(f"◂ {self.value:<16} ▸")
 
     def action_turn(self, by: int) -> None:
         self.value = self.choices[(self.choices.index(self.value) + by) % len(self.choices)]
+        self.touched = True
         self.refresh()
 
     def on_click(self) -> None:
@@ -69,6 +74,13 @@ class Form(Dialog[Answer]):
                     yield self._inputs[field.name]
                     yield Static(Content("set by the lab" if field.locked else field.hint), classes="hint")
             yield Static(id="problem")
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        field = next(each for each in self._fields if self._inputs[each.name] is event.input)
+        other = self._inputs[field.on_edit[0]] if field.on_edit and event.value != field.value else None
+        if field.on_edit and isinstance(other, Choice) and not other.touched:
+            other.value = field.on_edit[1]
+            other.refresh()
 
     def action_submit(self) -> None:
         try:

@@ -51,9 +51,6 @@ class InstructorScreen(BoardPage):
         )
         return TitleBar((self.enrolment.lab.name,), presence)
 
-    def advice(self) -> str:
-        return " ".join(task.wording for task in self.enrolment.lab.stops[self._place].tasks)
-
     def draw(self) -> None:
         stop, mistakes = self.enrolment.lab.stops[self._place], self._mistakes(self._place)
         self.show("register", Register(self.board, stop.id, self._scroll), "Students")

@@ -12,7 +12,7 @@ from tui_explorer.ui.screens.form import Field, Form
 from tui_explorer.ui.views.bars import TitleBar
 from tui_explorer.ui.views.board import board
 from tui_explorer.ui.views.canvas import Lines
-from tui_explorer.ui.views.plot import Plot, Series
+from tui_explorer.ui.views.plot import Mark, Plot, Series
 from tui_explorer.ui.views.scene import Scene
 from tui_explorer.ui.views.table import TableView
 from tui_explorer.world.options import Options
@@ -71,7 +71,11 @@ class IterationScreen(Arena):
         self.show("board", board(Scene(level, agent=self.agent)), f"After sweep {sweeps}")
         self.show("side", TableView(self.agent, self.table_focus()), "Q-table")
         curve = Series(range(1, sweeps + 1), self.changes, "primary")
-        self.show("main", Plot((curve,), (), max(sweeps, 10), "sweeps"), "Largest change in a value")
+        self.show(
+            "main",
+            Plot((curve,), (Mark(0, "settled", "success"),), max(sweeps, 10), "sweeps"),
+            "Largest change in a value",
+        )
         change = f"Change: {number(self.changes[-1], 6)}" if sweeps else ""
         self.show(
             "aside",

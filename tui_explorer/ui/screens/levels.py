@@ -27,7 +27,7 @@ class LevelsScreen(Page):
         The levels are a course: each adds one idea to the last. Your own files in the level folder follow.
 
         Stars are medals for skill, which leaves luck out. Three (gold) mean that mistakes cost at most 1% of
-        par, two (silver) 15%, and one (bronze) 50% or that you reached the goal.
+        par, two (silver) 15%, and one (bronze) that you reached the goal.
     """
     OFFERS = (
         commands.MOVE._replace(title="Choose", help="↑↓ choose a level, and ←→ one of its games"),

@@ -136,7 +136,10 @@ class Page(Screen[None]):
         try:
             deed()
         except ExplorerError as error:
-            self.explorer.complain(error)
+            if len(str(error)) < self.size.width - 1:
+                self.message = str(error)
+            else:
+                self.explorer.complain(error)
         self.redraw()
 
     def ask(self, dialog: Dialog[Answer], then: Callable[[Answer], object]) -> None:
@@ -148,7 +151,9 @@ class Page(Screen[None]):
 
     def show_command(self, command: str) -> None:
         self.app.copy_to_clipboard(command)
-        self.app.push_screen(Notice("Repeat this run", f"This gives the very same numbers:\n\n{command}"))
+        self.app.push_screen(
+            Notice("Repeat this run", f"This repeats the whole run, number for number:\n\n{command}")
+        )
 
     def export(self, **sheets: Sheet) -> None:
         def write() -> str:
@@ -164,7 +169,8 @@ class Page(Screen[None]):
         self.explorer.in_background(write, lambda paths: self.explorer.push_screen(Notice("Exported", paths)))
 
     def do_help(self) -> None:
-        listed = (*self.offered(), *commands.EVERYWHERE, self.LEAVE)
+        usable = [each for each in self.offered() if not (each.spoils and self.session.secret)]
+        listed = (*usable, *commands.EVERYWHERE, self.LEAVE)
         keys = [
             (" ".join(each.key_names) or ("←↑↓→" if each.name == "move" else ""), each.title, each.help)
             for each in listed

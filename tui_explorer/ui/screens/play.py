@@ -96,14 +96,15 @@ class PlayScreen(Doors):
         self.show("board", board(with_game(scene, game)), level.name + remark)
 
         if fog:
-            self.show("side", attempts_view(fog.scores, snapshot), "Attempts")
+            self.show("side", attempts_view(fog.scores, snapshot, session.par), "Attempts")
         else:
             self._draw_table(learned or session.blank)
 
         team = session.team
+        yours = session.best_score if level.model.deterministic else session.best_skill
         workers = tuple((worker.number, worker.snapshot) for worker in team.workers)
         selected = team.selected.number if team.selected else 0
-        training = TrainingView(workers, selected, session.par, session.best_score, fog.scores if fog else ())
+        training = TrainingView(workers, selected, session.par, yours, fog.scores if fog else ())
         self.show("main", training, "Training")
         greedy, slippery = snapshot.greedy_score if snapshot else None, not level.model.deterministic
         score = ScoreView(
@@ -129,6 +130,8 @@ class PlayScreen(Doors):
     def advice(self) -> str:
         session, game, snapshot = self.session, self._demo or self.session.game, self.session.team.snapshot
         is_new = not session.player.preferences.has_trained
+        if snapshot and snapshot.status == "starting":
+            return "Compiling the learner. This takes a few seconds, the first time only."
         if game.over and not self._demo:
             last = f"{words.told(game.level, game.moves[-1]).capitalize()}. " * game.moves[-1].slipped
             if session.fog:
@@ -142,8 +145,6 @@ class PlayScreen(Doors):
             return f"{last}Enter: try again · e: review your moves"
         if game.moves:
             return f"{words.told(game.level, game.moves[-1])}: {signed(game.moves[-1].reward)}"
-        if snapshot and snapshot.status == "starting":
-            return "Compiling the learner. This takes a few seconds, the first time only."
         if session.fog:
             return "You see only what you have touched. Press o for a map that you don't know."
         if self.choice is not None and not snapshot:

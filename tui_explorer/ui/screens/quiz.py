@@ -28,8 +28,11 @@ class Quiz(Dialog[None]):
             with Horizontal(classes="field"):
                 yield Static("Your answer", classes="label")
                 yield text_input()
-                yield Static("a move, or 3.75, 3,75 or 15/4", classes="hint")
+                yield Static(self._hint(), classes="hint")
             yield Static("\n\n\n", id="marking")
+
+    def _hint(self) -> str:
+        return "the name of a move" if self.question.kind == "greedy" else "such as 3.75, 3,75 or 15/4"
 
     def _prompt(self) -> Content:
         return Content("\n".join(self.question.prompt()) + "\n")
@@ -39,6 +42,7 @@ class Quiz(Dialog[None]):
         if self._is_marked:
             self.question, self._is_marked = self._session.next_question(self._live_agent()), False
             self.query_one("#question", Static).update(self._prompt())
+            self.query_one(".hint", Static).update(self._hint())
             marking.update("\n\n\n")
             event.input.clear()
             return

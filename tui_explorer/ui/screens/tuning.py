@@ -1,7 +1,5 @@
 """The form for a run's settings."""
 
-from collections.abc import Collection
-
 from tui_explorer.learning.settings import Settings
 from tui_explorer.play.session import Session
 from tui_explorer.text import setting
@@ -23,12 +21,17 @@ HINTS = {
     "steps": "or else this does",
     "seed": "same seed, same table",
 }
+# As on the command line, a rate that is typed in is constant until a schedule is asked for.
+ON_EDIT = {
+    "alpha": ("alpha_schedule", "constant"),
+    "alpha_end": ("alpha_schedule", "linear"),
+    "epsilon": ("epsilon_schedule", "constant"),
+    "epsilon_end": ("epsilon_schedule", "linear"),
+}
 CHOICES = {"algorithm": ALGORITHMS, "alpha_schedule": SCHEDULES, "epsilon_schedule": EPSILON_SCHEDULES}
 
 
-def settings_form(
-    title: str, session: Session, shown: Settings, without: Collection[str] = ()
-) -> Form[Options]:
+def settings_form(title: str, session: Session, shown: Settings) -> Form[Options]:
     def text(name: str) -> str:
         value = getattr(shown, name)
         return "" if value is None else setting(value)
@@ -39,18 +42,11 @@ def settings_form(
             del given["steps"]
         elif "steps" in given and given.get("episodes") == text("episodes"):
             del given["episodes"]
-        for rate in ("alpha", "epsilon"):  # as on the command line, a newly typed rate is constant
-            schedule = f"{rate}_schedule"
-            untouched = all(typed.get(name) == text(name) for name in (schedule, f"{rate}_end"))
-            if rate in given and given[rate] != text(rate) and untouched and schedule not in session.locked:
-                given[schedule] = "constant"
         session.settings(options := Options.of(**given))
         return options
 
     fields = [
-        Field(name, text(name), hint, CHOICES.get(name, ()), name in session.locked)
+        Field(name, text(name), hint, CHOICES.get(name, ()), name in session.locked, ON_EDIT.get(name))
         for name, hint in HINTS.items()
-        if name not in without
     ]
-    intro = "A new alpha or epsilon stays constant, unless you change its schedule or its end as well."
-    return Form(title, fields, read, intro)
+    return Form(title, fields, read)

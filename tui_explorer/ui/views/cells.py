@@ -43,7 +43,7 @@ def heat_legend(agent: Agent) -> list[Line]:
     low, high = agent.value_range
     ramp = [(".", f"heat{level} on heat{level}") for level in range(HEAT_LEVELS)]
     return [
-        [(f"{fitted(low, 5)} ", "muted"), *ramp, (f" {fitted(high, 5)}", "muted")],
+        [(f"value {fitted(low, 4)} ", "muted"), *ramp, (f" {fitted(high, 4)}", "muted")],
         [("+", ""), (" tie", "muted")],
         [("·", ""), (" unseen", "muted")],
     ]

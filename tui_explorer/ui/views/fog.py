@@ -1,12 +1,13 @@
 """Attempts in fog, beside the agent's episodes."""
 
+from tui_explorer.learning.measured import episodes_to_reach
 from tui_explorer.play.worker import Snapshot
-from tui_explorer.text import fitted
+from tui_explorer.text import counted, fitted
 from tui_explorer.ui.views.canvas import AGENT, YOU, Stack, View
 from tui_explorer.ui.views.listing import Listing, Row
 
 
-def attempts_view(scores: tuple[float, ...], snapshot: Snapshot | None) -> View:
+def attempts_view(scores: tuple[float, ...], snapshot: Snapshot | None, par: float | None) -> View:
     theirs = snapshot.curve.score if snapshot else ()
     rows = []
     for index, score in enumerate(scores):
@@ -17,4 +18,10 @@ def attempts_view(scores: tuple[float, ...], snapshot: Snapshot | None) -> View:
     rows.append(Row([(str(len(scores) + 1), "muted")], [(f"{'?':>9}{'?':>9}", "muted")]))
     heading = Row([("episode", "")], [(f"{'you':>9}{'agent':>9}", "")])
     note = "The agent is always this blind. Which of you learns in fewer episodes?"
+    if par is not None and snapshot and scores:
+        close = par - 0.03 * max(abs(par), 1)
+        yours = next((count for count, score in enumerate(scores, 1) if score >= close), None)
+        its = episodes_to_reach(list(snapshot.checkpoints), close)
+        note = f"You scored par on attempt {yours}." if yours else "You have not scored par yet."
+        note += f" The agent needed {counted(its, 'episode')}." if its else " The agent has not learned it."
     return Stack(Listing(rows, len(scores), heading), [[(note, "muted")]])

@@ -21,7 +21,7 @@ class GridView:
         has_wind = any(level.spec.wind) and scene.known is None
         margin = len(str(level.height - 1)) + 1
         room = canvas.height - 1 - has_wind
-        legend = [list(scene.banner)] * bool(scene.banner) + packed(self._legend(), canvas.width - 1)
+        legend = [list(scene.banner)] * bool(scene.banner) + packed(self._legend(), canvas.width)
         # The legend's rows are fixed, so that cells keep their size when an agent appears.
         legend_rows = 2 if room - 2 >= level.height or room > 14 else 1
         room -= legend_rows
@@ -76,14 +76,16 @@ class GridView:
                 else f" {signed(tile.reward)}"
             )
             items.append([(glyph, f"{ink} on {paper or 'floor1'}"), (f" {tile.name}{reward}", "muted")])
+        if level.spec.slip and scene.known is None:
+            items.append([(f"slip {level.spec.slip:.0%}", "muted")])
+        if any(level.spec.wind) and scene.known is None:
+            items.append([("↑", "primary"), (" wind", "muted")])
         if scene.known is not None:
             items.append([("░", "faint"), (" unknown", "muted")])
         elif scene.agent:
             items += heat_legend(scene.agent)
         else:
             items.append([(f"move {signed(level.spec.step_reward)}", "muted")])
-        if level.spec.slip and scene.known is None:
-            items.append([(f"slip {level.spec.slip:.0%}", "muted")])
         return items
 
 

@@ -111,11 +111,15 @@ class Plot:
         return [*lines, [(f"{'':{LABEL + 1}}1{title.center(width - 1 - len(end))}{end}", "muted")]]
 
     def _name_marks(self, dots: Dots, rows: list[int]) -> None:
-        """Each name goes on the first stretch of its line that no curve has covered."""
-        for mark, row in reversed(list(zip(self.marks, rows, strict=True))):
+        """Names go on the first stretch of their line that no curve has covered."""
+        for row in set(rows):
+            marks = [mark for mark, at in zip(self.marks, rows, strict=True) if at == row][::-1]
             chars = "".join(char for char, _ in dots.cells[row])
-            free = chars.find("┄" * (len(mark.label) + 1))
-            dots.write(free if free >= 0 else chars.rfind("●") + 1, row, f"{mark.label} ", mark.role)
+            column = chars.find("┄" * sum(len(mark.label) + 1 for mark in marks))
+            column = column if column >= 0 else chars.rfind("●") + 1
+            for mark in marks:
+                dots.write(column, row, f"{mark.label} ", mark.role)
+                column += len(mark.label) + 1
 
     def _columns(self, series: Series, values: ArrayLike, count: int) -> tuple[list[int], Floats]:
         """The mean in each column of dots, with the gaps bridged."""

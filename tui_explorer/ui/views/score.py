@@ -41,10 +41,10 @@ class ScoreView:
         if yours is None:
             return "Finish a game to get on the board."
         if self.agent is None:
-            return "Can an agent beat you? Press t."
+            return "Can an agent match you? Press t."
         gap = number(abs(yours - self.agent))
         lead = (
-            "Dead level!"
+            "It's a tie!"
             if gap == "0"
             else f"{'You lead' if yours > self.agent else 'Agent leads'} by {gap}."
         )

@@ -28,9 +28,11 @@ def explained(level: Level, algorithm: Algorithm, update: Update | None) -> View
     name = words.entry_name(level, update.state, update.action, table)
     target = update.reward + update.gamma * update.future
     result: Line = [(f"{'':{len(name)}} = ", ""), (number(update.new, 4), f"bold reverse {YOU}")]
-    result.append((f"  target {number(target)}, error {signed(target - update.old)}", "muted"))
-    note = _note(level, algorithm, update)
-    return Lines([story, rule, [(f"{name} ← {words.arithmetic(update)}", "")], result, [(note, "muted")]])
+    error = f"The target was {number(target)}, so the error was {signed(target - update.old)}."
+    sums = [(f"{name} ← {words.arithmetic(update)}", "")]
+    return Lines(
+        [story, rule, sums, result, [(_note(level, algorithm, update), "muted")], [(error, "muted")]]
+    )
 
 
 def _note(level: Level, algorithm: Algorithm, update: Update) -> str:
