@@ -45,6 +45,12 @@ SHOTS = {
     "quiz": Shot("textbook --seed 2", "f t @done z @answer 1/2 enter"),
     "sweep": Shot("cliff --seed 1", "X @algorithm enter @400_of right right"),
     "iteration": Shot("book-grid --seed 1", "i n n n @sweep_3"),
+    "rooms": Shot("rooms --seed 2", "f t @done m", (100, 34)),
+    "nim": Shot("nim --seed 1", "f t @done g down right"),
+    "editor": Shot("textbook --seed 1", "E @Tiles - - - - right"),
+    "generated": Shot(
+        "first-steps --seed 3", "N @kind right right down 36 enter @Cave_36 f t @done", (140, 50)
+    ),
     "diagnosis": Shot("near-and-far --seed 1", "f T @algorithm down down down down 0.7 enter @done"),
 }
 CLASS_GAMES = ("ddsddwdd", "sssddddddwww", "dddsddwdd", "ddsssddddwww", "ddsddwdd", "dddsddswwdd")

@@ -12,6 +12,7 @@ from msgspec import inspect
 from tui_explorer.errors import ExplorerError, located, suggest
 
 Form = TypeVar("Form")
+SHAPES: dict[type, type] = {inspect.ListType: list, inspect.DictType: dict, inspect.StructType: dict}
 
 
 def parse_toml(text: str) -> dict[str, Any]:
@@ -38,7 +39,7 @@ def _checked(value: object, kind: inspect.Type) -> object:
     match kind:
         case inspect.UnionType(types=types):
             kinds = [each for each in types if not isinstance(each, inspect.NoneType)]
-            fitting = [each for each in kinds if _is_container(each) == isinstance(value, list | dict)]
+            fitting = [each for each in kinds if SHAPES.get(type(each)) is type(value)]
             return None if value is None else _checked(value, (fitting or kinds)[0])
         case inspect.StructType():
             return _checked_struct(_expect(value, dict, "a table of keys"), kind)
@@ -60,10 +61,6 @@ def _checked(value: object, kind: inspect.Type) -> object:
         case inspect.BoolType():
             return _expect(value, bool, "true or false")
     return value
-
-
-def _is_container(kind: inspect.Type) -> bool:
-    return isinstance(kind, inspect.ListType | inspect.DictType | inspect.StructType)
 
 
 def _checked_at(place: str, value: object, kind: inspect.Type) -> object:

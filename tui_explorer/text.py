@@ -1,5 +1,6 @@
 """Words and numbers on their way to and from people."""
 
+import re
 import unicodedata
 from functools import cache
 
@@ -78,3 +79,8 @@ def ascii_twin(char: str) -> str:
 def setting(value: object) -> str:
     """A setting as a person would type it, to full precision."""
     return str(value).removesuffix(".0")
+
+
+def slug(name: str) -> str:
+    """A safe file name: the letters and digits, joined by dashes."""
+    return "-".join(re.findall(r"\w+", name.casefold()))[:50]

@@ -16,7 +16,7 @@ def test_score_is_par_less_mistakes_plus_luck(level, seed):
     result = review_game(random_game(level, seed), Solver(level))
     assert result.score == pytest.approx(result.par - result.mistakes + result.luck, abs=1e-8)
     assert all(verdict.cost >= 0 for verdict in result.verdicts)
-    if level.model.deterministic:
+    if level.model.deterministic and not level.model.two_player:
         assert result.luck == result.start_luck
 
 

@@ -119,7 +119,7 @@ def train(
 @click.argument("file", type=Path)
 @json_flag
 def evaluate(level: str, file: Path, as_json: bool) -> None:
-    """Score a saved agent exactly."""
+    """Score a saved agent, or a .csv or .npy Q-table, exactly."""
     from tui_explorer.cli.agent_output import echo_agent
 
     with progress_bar("Solving") as progress:

@@ -1,5 +1,7 @@
 """Commands about levels."""
 
+from pathlib import Path
+
 import click
 
 from tui_explorer.cli.output import echo, echo_facts, echo_json, echo_table, json_flag, progress_bar
@@ -49,4 +51,29 @@ def check(level: str, as_json: bool) -> None:
         echo_facts(level=f"{loaded.name} is valid", **facts)
 
 
-COMMANDS = (levels, check)
+@click.command("import")
+@click.argument("file", type=Path)
+@click.option("--from", "kind", required=True, metavar="FORMAT", help="cs188, cs50 or movingai.")
+@click.option("--start", metavar="R,C", help="Where the robot starts; movingai maps need it.")
+@click.option("--goal", metavar="R,C", help="Where the goal is; movingai maps need it.")
+def import_map(file: Path, kind: str, start: str | None, goal: str | None) -> None:
+    """Print another tool's map as a level."""
+    from tui_explorer.world.importers import import_level
+    from tui_explorer.world.level import to_toml
+
+    click.echo(to_toml(import_level(file, kind, start, goal).spec).encode(), nl=False)
+
+
+@click.command()
+@click.argument("kind", metavar="maze|lake|cave")
+@click.option("--size", type=int, default=15, show_default=True, help="Cells along each side.")
+@click.option("--seed", type=click.IntRange(0), default=0, show_default=True)
+def generate(kind: str, size: int, seed: int) -> None:
+    """Print a new level that always has a way to its goal."""
+    from tui_explorer.world import generators
+    from tui_explorer.world.level import to_toml
+
+    click.echo(to_toml(generators.generate(kind.lower(), size, seed)), nl=False)
+
+
+COMMANDS = (levels, check, import_map, generate)

@@ -1,7 +1,6 @@
 """Opening the game, alone or as part of a lab."""
 
 import random
-import re
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -11,7 +10,7 @@ import click
 
 from tui_explorer import files
 from tui_explorer.errors import ExplorerError
-from tui_explorer.text import plain
+from tui_explorer.text import plain, slug
 
 if TYPE_CHECKING:
     from tui_explorer.learning.agent import Agent
@@ -32,7 +31,7 @@ def screen_options(command: Callable[..., None]) -> Callable[..., None]:
 @click.argument("level", required=False)
 @screen_options
 @click.option("--fog", is_flag=True, help="Start as blind as the agent.")
-@click.option("--agent", metavar="FILE", help="Bring a saved agent.")
+@click.option("--agent", metavar="FILE", help="Bring a saved agent, or a .csv or .npy Q-table.")
 def play(level: str | None, seed: str | None, ascii_only: bool, fog: bool, agent: str | None) -> None:
     """Open the game, on LEVEL or where you left off."""
     from tui_explorer.play.player import Player
@@ -61,10 +60,10 @@ def lab(lab_name: str, name: str, hand_in: Path | None, seed: str | None, ascii_
     from tui_explorer.storage.scorebook import Scorebook
 
     name = plain(name, limit=60)
-    if not (slug := "-".join(re.findall(r"\w+", name.casefold()))):
+    if not (stem := slug(name)):
         raise ExplorerError("the name has no letters", "Give the name that your instructor knows.", "--name")
-    loaded, home = read_lab(lab_name), Home.at(Home.default().data / "labs" / slug)
-    hand_in = (hand_in or Path(f"{slug}.handin.json")).absolute()
+    loaded, home = read_lab(lab_name), Home.at(Home.default().data / "labs" / stem)
+    hand_in = (hand_in or Path(f"{stem}.handin.json")).absolute()
     files.check_writable(hand_in, replaces=lambda path: True)  # the next line is stricter
     check_replaceable(hand_in, loaded, name, Scorebook(home.scorebook))
     player = Player(home, enrolment=Enrolment(loaded, name, hand_in=hand_in))

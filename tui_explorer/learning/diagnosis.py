@@ -20,9 +20,14 @@ class Diagnosis(NamedTuple):
 
 def diagnose(run: Run, solver: Solver) -> Diagnosis | None:
     result = solver.evaluate(run.policy())
+    if run.model.two_player and result.success < 1:
+        why = f"It misses the win in {1 - result.success:.1%} of winning positions"
+        return Diagnosis(
+            "unsettled", f"{why}: {_more_learning(run) if run.settings.gamma else 'raise gamma'}."
+        )
     if solver.reaches_par(result.score):
         return None
-    if not run.successes:
+    if run.model.has_goal and not run.successes:
         cure = "raise epsilon" if run.settings.epsilon < 0.5 else "make it curious with a high initial Q"
         why = f"It never saw the goal in {counted(run.steps, 'step')}"
         return Diagnosis("no-goal", f"{why}: train longer, or {cure}.")
@@ -90,7 +95,7 @@ def _more_learning(run: Run) -> str:
 
 
 def _loops(run: Run, cut_off: float) -> Diagnosis | None:
-    if cut_off < 0.5:
+    if cut_off < 0.5 or not run.model.has_goal:
         return None
     settings, cure = run.settings, _more_learning(run)
     if settings.gamma == 1 and run.model.best_repeatable_reward >= 0:

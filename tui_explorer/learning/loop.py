@@ -86,20 +86,18 @@ def keep_best(mind: Mind, state: int, actions: int) -> None:
     if best != TIED and count_at_least(q, state, actions, q[state, best]) == 1:
         return
     top = highest(q, state, actions)
-    for action in range(actions):
-        if q[state, action] == top:
-            mind.best[state] = action
-    if count_at_least(q, state, actions, top) > 1:
-        mind.best[state] = TIED
+    is_tied = count_at_least(q, state, actions, top) > 1
+    mind.best[state] = TIED if is_tied else draw_action(q, state, actions, top, 0.0)
 
 
 @inlined
-def draw_action(mind: Mind, table: Floats, state: int, actions: int, at_least: float) -> int:
-    """Draw evenly among the actions worth `at_least` or more."""
-    while True:
-        action = index(random(mind) * actions)
-        if not table[state, action] < at_least:
-            return action
+def draw_action(table: Floats, state: int, actions: int, at_least: float, pick: float) -> int:
+    """Let `pick`, from 0 up to 1, choose evenly among the actions worth `at_least` or more."""
+    wanted, passed, chosen = int(pick * count_at_least(table, state, actions, at_least)), 0, 0
+    for action in range(actions - 1):
+        passed += int(table[state, action] >= at_least)
+        chosen += int(passed <= wanted)
+    return index(chosen)
 
 
 @inlined
@@ -108,9 +106,9 @@ def choose(mind: Mind, state: int, actions: int, explores: bool, pick: float) ->
     greedy = mind.best[state]
     action = index(greedy + explores * (int(pick * actions) - greedy))  # an `if` would be mispredicted
     if action == TIED:
-        return draw_action(mind, mind.q, state, actions, highest(mind.q, state, actions))
+        return draw_action(mind.q, state, actions, highest(mind.q, state, actions), pick)
     if mind.q[state, action] == -np.inf:
-        return draw_action(mind, mind.q, state, actions, -1e300)
+        return draw_action(mind.q, state, actions, -1e300, random(mind))
     return action
 
 
@@ -150,7 +148,8 @@ def learn(
         future = (1 - clock["epsilon"]) * greedy + clock["epsilon"] * mean
     elif algorithm == DOUBLE_Q:  # one table picks the action, and the other values it
         picker = mind.twins[twin]
-        next_action = draw_action(mind, picker, next_state, actions, highest(picker, next_state, actions))
+        top = highest(picker, next_state, actions)
+        next_action = draw_action(picker, next_state, actions, top, random(mind))
         future = mind.twins[1 - twin, next_state, next_action]
     else:
         future = best_value(mind, next_state, actions)
@@ -238,7 +237,8 @@ def run_episodes(world: Outcomes, mind: Mind, rules: Rules, order: Order, case: 
             # Make it, and see what happens.
             outcome = act(world, state * actions + action, width, luck)
             next_state, ending = world.next_state[outcome], world.ending[outcome]
-            steps, moves, score = steps + 1, moves + 1, score + world.reward[outcome]
+            side = -1 if not width and rules.two_player and moves % 2 else 1  # the score is the first mover's
+            steps, moves, score = steps + 1, moves + 1, score + side * world.reward[outcome]
             goes_on = ending == GOES_ON and moves < rules.max_moves
             next_action = NO_ACTION
             if algorithm == SARSA and ending == GOES_ON:
@@ -257,7 +257,7 @@ def run_episodes(world: Outcomes, mind: Mind, rules: Rules, order: Order, case: 
             state = next_state
 
         if not goes_on:
-            count_episode(mind, score, moves, ending == SUCCEEDS)
+            count_episode(mind, score, moves, score > 0 if rules.two_player else ending == SUCCEEDS)
             starts = order.starts
             moves, score, state = 0, 0.0, starts[index(random(mind) * len(starts)) if len(starts) > 1 else 0]
     clock["steps"], clock["moves"], clock["state"], clock["score"] = steps, moves, state, score

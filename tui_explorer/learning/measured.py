@@ -35,7 +35,7 @@ class MeasuredRun(Run):
             is_due = self.model.states < LARGE or self.steps - self._measured_at > 20 * self.model.states
         if is_due or self.done:
             self._measured_at = self.steps
-            self.checkpoints.append(Checkpoint(self.episodes, self.solver.evaluate(self.policy()).score))
+            self.checkpoints.append(Checkpoint(self.episodes, self.solver.measure(self.policy())))
 
 
 def episodes_to_reach(checkpoints: list[Checkpoint], score: float) -> int | None:

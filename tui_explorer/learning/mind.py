@@ -45,6 +45,7 @@ class Rules(NamedTuple):
     planning_steps: int
     max_moves: int
     width: int  # see Model.width
+    two_player: bool
     step_budget: float
     episode_budget: float
 

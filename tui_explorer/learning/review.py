@@ -15,6 +15,7 @@ class Verdict(NamedTuple):
     best: int
     cost: float  # worth of the best action, less worth of the chosen one
     luck: float  # worth of what happened, less worth of the chosen action
+    is_mine: bool = True
 
 
 class Review(NamedTuple):
@@ -36,16 +37,24 @@ class Review(NamedTuple):
 
 def review_game(game: Game, solver: Solver) -> Review:
     """Works from the last move to the first, so it holds the values for one move count at a time."""
-    par, horizons = solver.par, solver.values_from(game.moves_left)
+    par, horizons = game.side(0) * solver.par, solver.values_from(game.moves_left)
     values = next(horizons)
-    after = to_come = float(values[game.state]) if game.ending == GOES_ON else 0.0
+    after = to_come = (
+        game.side(len(game.moves)) * float(values[game.state]) if game.ending == GOES_ON else 0.0
+    )
     verdicts = []
-    for move in reversed(game.moves):
-        worth = solver.table(values, state=move.state)
+    for turn, move in reversed(list(enumerate(game.moves))):
+        worth, side = solver.table(values, state=move.state), game.side(turn)
         top, chosen = float(worth.max()), float(worth[move.action])
-        cost, luck = _exact(top - chosen, top), _exact(move.reward + after - chosen, top)
-        verdicts.append(Verdict(move, worth, int(worth.argmax()) if cost else move.action, cost, luck))
-        after, values = top, next(horizons)
+        cost, luck = _exact(top - chosen, top), _exact(move.reward + side * after - chosen, top)
+        best = int(worth.argmax()) if cost else move.action
+        # An opponent's mistake is the player's luck.
+        verdicts.append(
+            Verdict(move, worth, best, cost, luck)
+            if side > 0
+            else Verdict(move, worth, best, 0.0, cost, False)
+        )
+        after, values = side * top, next(horizons)
     start_luck = _exact(after - par, par)
     return Review(
         score=game.score,

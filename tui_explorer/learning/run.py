@@ -58,7 +58,7 @@ class Run:
         self._mind = _blank_mind(model, settings)
         self._clock = self._mind.clock[0]
         self._clock["epsilon"], self._clock["alpha"] = settings.epsilon, settings.alpha
-        self._clock["state"] = model.starts[self._mind.dice[0] % len(model.starts)]
+        self._clock["state"] = model.practice_starts[self._mind.dice[0] % len(model.practice_starts)]
         self._forced = False
         self.q, self.visits = self._mind.q, self._mind.visits
         planning = settings.planning_steps if settings.algorithm == "dyna-q" else 0
@@ -120,9 +120,9 @@ class Run:
         parts = (self.model.outcomes, self._mind, self._rules)
         with np.errstate(over="ignore"):  # the dice overflow on purpose, which plain Python would warn of
             if not getattr(loop.train, "overloads", True):
-                loop.train(*parts, Order(self.model.starts, 0, 0, action))  # compiles, off the clock
+                loop.train(*parts, Order(self.model.practice_starts, 0, 0, action))  # compiles, off the clock
             started = time.perf_counter()
-            loop.train(*parts, Order(self.model.starts, until_step, until_episode, action))
+            loop.train(*parts, Order(self.model.practice_starts, until_step, until_episode, action))
             self.seconds += time.perf_counter() - started
         self._forced = action != layout.NO_ACTION
 
@@ -179,7 +179,8 @@ def _rules(model: Model, settings: Settings) -> Rules:
         epsilon_schedule=SCHEDULES.index(settings.epsilon_schedule),
         planning_steps=settings.planning_steps,
         max_moves=model.max_moves,
-        width=model.width,
+        width=0 if model.two_player else model.width,
+        two_player=model.two_player,
         step_budget=float(settings.steps or math.inf),
         episode_budget=float(settings.episodes or math.inf),
     )

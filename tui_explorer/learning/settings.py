@@ -4,6 +4,7 @@ import shlex
 from collections.abc import Mapping
 
 import msgspec
+import numpy as np
 from msgspec import Struct
 
 from tui_explorer.errors import ExplorerError
@@ -70,8 +71,11 @@ def default_steps(model: Model) -> int:
     """A budget from the level's size and kind. It never depends on the solver's answers."""
     world, moves = model.outcomes, int(model.allowed.sum())
     steps = moves * (100 + 3 * model.depth)  # values travel one move with each try
-    endings = world.reward[world.ending != GOES_ON]
-    if endings.min() < endings.max() or world.reward[world.ending == GOES_ON].max(initial=-1) >= 0:
+    prizes, on_the_way = (
+        np.unique(world.reward[world.ending != GOES_ON]),
+        world.reward[world.ending == GOES_ON],
+    )
+    if not model.two_player and (len(prizes) != 1 or on_the_way.max(initial=-1) >= 0):
         # Untried moves no longer look best, so the far places are found only by a random walk.
         steps += min(20 * moves * model.depth**2, 40_000_000)
     if not model.deterministic:  # luck has to be averaged out

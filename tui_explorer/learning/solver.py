@@ -30,7 +30,7 @@ class Solution(NamedTuple):
 
 class Evaluation(NamedTuple):
     score: float
-    success: float  # the chance of reaching a goal
+    success: float  # the chance of reaching a goal; with two players, see Solver.measure
     cut_off: float  # the chance of running out of moves
 
 
@@ -111,12 +111,39 @@ class Solver:
     def evaluate(self, policy: Ints) -> Evaluation:
         """Exactly how a policy does within the move limit."""
         model, starts = self.model, self.model.starts
+        if model.two_player:
+            return Evaluation(self._against_perfect_play(policy), self.measure(policy), 0.0)
         chance, present = np.zeros((2, model.states)), np.empty((2, model.states), np.int64)
         chance[0, starts], present[0, : len(starts)] = 1 / len(starts), starts
         actions = np.ascontiguousarray(policy, np.int64)
         return Evaluation(
             *self._backups.follow(model.outcomes, actions, model.max_moves, chance, present, len(starts))
         )
+
+    def measure(self, policy: Ints) -> float:
+        """What learning curves show: the expected score.
+
+        With two players that is -1 from a lost start however well the agent plays, so it is then the share of
+        winning positions in which the policy makes a winning move.
+        """
+        if not self.model.two_player:
+            return self.evaluate(policy).score
+        positions = np.flatnonzero(self._wins.any(axis=1))
+        return float(self._wins[positions, policy[positions]].mean()) if len(positions) else 1.0
+
+    @cached_property
+    def _wins(self) -> Flags:
+        return self.solve(1.0).q > 0
+
+    def _against_perfect_play(self, policy: Ints) -> float:
+        mine, theirs, states = np.zeros(self.model.states), np.zeros(self.model.states), self._playable
+        for _ in range(self.model.max_moves):
+            before = mine.copy()
+            mine[states] = self.table(theirs)[states, policy[states]]
+            theirs = self.look_further(mine, 1.0)
+            if np.array_equal(mine, before):
+                break
+        return float(mine[self.model.starts].mean())
 
     def reaches_par(self, score: float) -> bool:
         """Par itself where nothing slips, and within 3% of it elsewhere."""

@@ -8,6 +8,7 @@ from typing import TypeVar
 
 import msgspec
 
+from tui_explorer import files
 from tui_explorer.errors import ExplorerError
 from tui_explorer.lab.classroom import Classroom
 from tui_explorer.lab.hand_in import write_hand_in
@@ -20,11 +21,14 @@ from tui_explorer.storage.catalogue import COURSE, level_paths
 from tui_explorer.storage.home import Home
 from tui_explorer.storage.preferences import load_preferences, save_preferences
 from tui_explorer.storage.scorebook import Scorebook
-from tui_explorer.world.level import Level
+from tui_explorer.text import slug
+from tui_explorer.world.grid import GridLevel, GridSpec
+from tui_explorer.world.level import Level, to_toml
 from tui_explorer.world.level_file import read_level
 from tui_explorer.world.model import MAX_STATES
 
 Result = TypeVar("Result")
+HOSTED_LEVELS = 50
 
 
 @dataclass(frozen=True)
@@ -94,11 +98,15 @@ class Player:
             self.keeper.report(error)
             return []
 
+    def _paths(self) -> dict[str, Path]:
+        return level_paths(
+            self.home, [stop.id for stop in self.enrolment.lab.stops] if self.enrolment else COURSE
+        )
+
     def _levels(self) -> dict[str, Callable[[], Level]]:
         """In a lab, its levels take the place of the course."""
         stops = {stop.id: stop.level for stop in self.enrolment.lab.stops} if self.enrolment else {}
-        paths = level_paths(self.home, stops or COURSE)
-        return {key: stops.get(key) or partial(read_level, path, key) for key, path in paths.items()}
+        return {key: stops.get(key) or partial(read_level, path, key) for key, path in self._paths().items()}
 
     def level_ids(self) -> list[str]:
         return list(self._levels())
@@ -108,6 +116,25 @@ class Player:
         if (load := self._levels().get(level_id)) is None:
             raise ExplorerError(f"the level '{level_id}' is gone", "Choose another.")
         (level := load()).check_fits(self.limits.states)
+        return level
+
+    def owns(self, level_id: str) -> bool:
+        """Whether it is a .toml file in the player's own folder."""
+        return self._paths().get(level_id) == self.home.levels / f"{level_id}.toml"
+
+    def save_level(self, spec: GridSpec, replacing: str = "") -> Level:
+        """The file's name is made from the level's, so nothing typed is ever a path."""
+        if not (level_id := slug(spec.name)):
+            raise ExplorerError("the name has no letters", "Give it one that has.", "name")
+        level, taken = GridLevel(level_id, spec), self._paths()
+        level.check_fits(self.limits.states)
+        if level_id in taken and not (self.owns(level_id) and level_id == replacing):
+            raise ExplorerError(f"there is already a level '{level_id}'", "Choose another name.", "name")
+        if level_id not in taken and self.limits.hosted and sum(map(self.owns, taken)) >= HOSTED_LEVELS:
+            raise ExplorerError(
+                f"the server keeps {HOSTED_LEVELS} levels for you", "Edit one of those instead."
+            )
+        files.write_text(files.make_folder(self.home.levels) / f"{level_id}.toml", to_toml(level.spec))
         return level
 
     def last_level(self) -> Level:

@@ -66,7 +66,14 @@ class SavedRace(Struct, kw_only=True):
     best_of: BestOf
     opponent: str
     settings: Settings
+    second: bool = False  # in a two-player game: the agent opens
     games: list[list[int]] = []
+
+
+def find_opponent(solver: Solver, plan: SavedRace, guest: Agent | None, progress: Progress) -> Opponent:
+    if plan.opponent == GUEST and guest:
+        return Opponent.of(GUEST, guest)
+    return train_opponent(solver, plan.settings, plan.opponent, progress)
 
 
 class Round(NamedTuple):

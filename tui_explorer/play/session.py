@@ -1,5 +1,6 @@
 """One player on one level: the game under way, the workers, and who is ahead."""
 
+import random
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
@@ -12,6 +13,7 @@ from tui_explorer.errors import ExplorerError
 from tui_explorer.lab.standing import add_work
 from tui_explorer.lab.tasks import Answer, Training
 from tui_explorer.learning.agent import Agent
+from tui_explorer.learning.policy import best_actions
 from tui_explorer.learning.quiz import Question, ask
 from tui_explorer.learning.review import Review, review_game
 from tui_explorer.learning.run import Run
@@ -49,6 +51,7 @@ class Session:
         self.solving: float | None = None  # the share done, while the solver is slow
         self.gave_up = False
         self.game = Game(level, seed)
+        self.opponent: Agent | None = None  # in a two-player game
         self.reviewed: tuple[Game, Review] | None = None
         self.stop = player.enrolment.lab.stop_for(level) if player.enrolment else None
         self.lock = self.stop.lock if self.stop else Options()
@@ -122,6 +125,7 @@ class Session:
         if self.game.over or not self.level.model.allowed[self.game.state, action]:
             return
         self.game.move(action)
+        self._let_opponent_move()
         if self.fog:
             self.fog.see(self.game, last=1)
         if self.game.over:
@@ -129,13 +133,26 @@ class Session:
                 self.fog.finish(self.game)
             self.record(self.game, self.mode)
 
-    def restart(self) -> None:
+    def restart(self, second: bool | None = None) -> None:
         """The next game has the next seed, so that its slips cannot be learned by heart."""
-        if self.game.moves:
-            self.game = Game(self.level, next_seed(self.seed))
+        if self.game.moves or second is not None:
+            self.game = Game(
+                self.level, next_seed(self.seed), second=self.game.second if second is None else second
+            )
+            self._let_opponent_move()
+            if self.game.over:  # the opponent's only move was to take the last
+                self.record(self.game, self.mode)
             self.keep_unfinished()
         if self.fog:
             self.fog.see(self.game)
+
+    def _let_opponent_move(self) -> None:
+        """The chosen opponent, or else the shown worker's table as it stands, or else a random mover."""
+        game, snapshot = self.game, self.team.snapshot
+        if not game.over and game.side(len(game.moves)) < 0:
+            agent = self.opponent or (snapshot.agent if snapshot else self.blank)
+            best = np.flatnonzero(best_actions(agent.q[game.state])).tolist()
+            game.move(random.Random(f"{game.seed} {len(game.moves)}").choice(best))
 
     def record(self, game: Game, mode: str) -> None:
         """Store a finished game. It is on the disk before the player is told that it is over."""
@@ -219,8 +236,9 @@ class Session:
         self.player.limits.cpu.rest()
 
     def _heard_from_worker(self, snapshot: Snapshot) -> None:
-        settings, score = snapshot.agent.settings, snapshot.greedy_score
-        if snapshot.status == "done" and settings and score is not None:
+        settings = snapshot.agent.settings
+        if self.stop and snapshot.status == "done" and settings:
+            score = self.solver.evaluate(snapshot.agent.policy).score
             self._keep_for_lab(Training(self.level.fingerprint, settings, score))
         self.changed()
 

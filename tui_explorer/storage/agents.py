@@ -12,6 +12,7 @@ from tui_explorer import files, forms
 from tui_explorer.errors import ExplorerError, located
 from tui_explorer.learning.agent import Agent
 from tui_explorer.learning.settings import Settings
+from tui_explorer.storage.tables import load_table
 from tui_explorer.world.level import Level
 from tui_explorer.world.options import Options
 
@@ -62,12 +63,15 @@ def save_agent(agent: Agent, path: str | Path) -> None:
 
 
 def load_agent(path: str | Path, level: Level) -> Agent:
+    """A saved agent, or a Q-table from elsewhere."""
+    if Path(path).suffix.lower() in (".csv", ".npy") and not zipfile.is_zipfile(path):
+        return load_table(Path(path), level)
     with files.reporting("read", Path(path)), Path(path).open("rb") as file, located(path):
         try:
             with zipfile.ZipFile(file) as archive:
                 return _unpack(archive, level)
         except DAMAGE:
-            cure = "Train it again, and save it with --save."
+            cure = "Give a file from `train --save`, or a .csv or .npy table."
             raise ExplorerError("this is not an agent file, or it is damaged", cure) from None
 
 

@@ -30,6 +30,9 @@ COURSE = (
     "frozen-lake",
     "frozen-lake-8",
     "big-maze",
+    "rooms",
+    "commute",
+    "nim",
 )
 
 

@@ -58,7 +58,11 @@ class Game:
 
     @property
     def succeeded(self) -> bool:
-        return self.ending == SUCCEEDS
+        return self.score > 0 if self.level.model.two_player else self.ending == SUCCEEDS
+
+    def side(self, turn: int) -> int:
+        """1 if the move with this index is the player's, and -1 if it is an opponent's."""
+        return -1 if self.level.model.two_player and turn % 2 != self.second else 1
 
     @property
     def over(self) -> bool:
@@ -81,7 +85,7 @@ class Game:
             int(outcomes.next_state[entry]),
             int(outcomes.ending[entry]),
         )
-        self.score += move.reward
+        self.score += self.side(len(self.moves)) * move.reward
         self.moves.append(move)
         self.state = move.next_state
         return move

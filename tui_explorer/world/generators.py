@@ -48,7 +48,7 @@ def _lake(size: int, dice: random.Random, name: str) -> GridSpec:
         description="Slippery ice with holes in it: keep your distance.",
         step_reward=0.0,
         slip=0.2,
-        max_moves=25 * size,
+        max_moves=max(100, 10 * size),
         map=_draw(ice, "H", (size - 1, size - 1)),
         tiles={"G": TileSpec(reward=1.0), "H": TileSpec("hole", 0.0)},
     )
@@ -62,6 +62,10 @@ def _cave(size: int, dice: random.Random, name: str) -> GridSpec:
         floor = around.sum(axis=(2, 3)) >= 5
     description = "Wide chambers give many equally good routes."
     return GridSpec(name=name, description=description, map=_draw_walled(floor | _trail(size, dice)))
+
+
+def _empty(size: int, dice: random.Random, name: str) -> GridSpec:
+    return GridSpec(name=name, map=_draw(np.ones((size, size), bool), "#", (size - 1, size - 1)))
 
 
 def _noise(size: int, dice: random.Random) -> np.ndarray:
@@ -94,4 +98,5 @@ GENERATORS: dict[str, Callable[[int, random.Random, str], GridSpec]] = {
     "maze": _maze,
     "lake": _lake,
     "cave": _cave,
+    "empty": _empty,
 }

@@ -7,6 +7,7 @@ import msgspec
 import numpy as np
 from msgspec import Meta
 
+from tui_explorer.errors import ExplorerError
 from tui_explorer.world import tiles
 from tui_explorer.world.grid_rules import STEPS, GridRules
 from tui_explorer.world.level import Level, Spec
@@ -30,16 +31,35 @@ class GridLevel(Level):
 
     spec: GridSpec
 
-    def __init__(self, level_id: str, spec: GridSpec) -> None:
+    def __init__(self, level_id: str, spec: GridSpec, draft_limit: int | None = None) -> None:
+        """A draft need not be winnable yet, and has this lower limit on its states."""
         changes = tiles.match_case(spec.tiles, spec.map)
         self.tiles = tiles.resolve(changes, spec.step_reward)
         self.rows = tiles.read_map(spec.map, self.tiles)
         self.height, self.width = len(self.rows), len(self.rows[0])
         self._rules = GridRules(self.rows, self.tiles, spec.step_reward, spec.wind)
+        if draft_limit and (states := len(self._rules.positions) * self._rules.layers) > draft_limit:
+            problem = f"the editor's limit is {draft_limit:,} states, and this has {states:,}"
+            raise ExplorerError(problem, "Use a smaller map or fewer gems, or edit the file.")
         model, self._places = self._rules.compile(spec.slip, spec.max_moves)
         self.goals, self.symbols = self._rules.goals, frozenset("".join(self.rows))
         tidy = msgspec.structs.replace(spec, map="\n".join(self.rows) + "\n", tiles=changes)
         super().__init__(level_id, tidy, model)
+        if not draft_limit:
+            self.check_winnable()
+
+    def check_winnable(self) -> None:
+        if not self.goals:
+            raise ExplorerError("there is no goal", "Put a G on the map.", "map")
+        if not self.model.has_goal:
+            row, column = next(
+                (at, row.index(goal))
+                for at, row in enumerate(self.rows)
+                for goal in self.goals
+                if goal in row
+            )
+            cure = "Open a way to it: check the walls, pits, doors and wind."
+            raise ExplorerError("the goal cannot be reached", cure, f"map row {row}, column {column}")
 
     def tile(self, cell: Cell) -> Tile:
         return self.tiles[self.rows[cell[0]][cell[1]]]

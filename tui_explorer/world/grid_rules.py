@@ -82,9 +82,7 @@ class GridRules:
         endings = {symbol: tile.reward for symbol, tile in self._tiles.items() if tile.ends}
         goals = {symbol for symbol, reward in endings.items() if symbol == "G" or reward > 0}
         others = {symbol: reward for symbol, reward in endings.items() if symbol not in "XH"}
-        if not goals and not others:
-            raise ExplorerError("there is no goal", "Put a G on the map.", "map")
-        return frozenset(goals or {max(others, key=others.__getitem__)})
+        return frozenset(goals or sorted(others, key=others.__getitem__)[-1:])
 
     def destinations(self, cells: Ints, has_key: bool) -> Ints:
         """Where each direction leads from these cells: one step, then the wind of the column left."""
@@ -149,10 +147,6 @@ class GridRules:
         distance = self._distances(landings)
         places = np.flatnonzero(distance >= 0)
         moving = ~self._has("end")[places % len(self.positions)]
-        if not (landings.ending[places[moving]] == SUCCEEDS).any():
-            row, column = self.positions[np.isin(self._symbols, list(self.goals))][0]
-            cure = "Open a way to it: check the walls, pits, doors and wind."
-            raise ExplorerError("the goal cannot be reached", cure, f"map row {row}, column {column}")
 
         # The intended direction comes first, so that equal dice give equal slips in every state.
         turns = {turn: odds for turn, odds in ((0, 1 - slip), (-1, slip / 2), (1, slip / 2)) if odds > 0}

@@ -15,6 +15,7 @@ Ints = NDArray[np.integer]
 Flags = NDArray[np.bool_]
 
 MAX_STATES = 1_000_000
+MAX_ACTIONS = 1000
 MAX_OUTCOMES = 16_000_000
 
 Reward = Annotated[float, Meta(ge=-1e9, le=1e9)]
@@ -97,6 +98,10 @@ class Model:
         return np.flatnonzero(self.playable)
 
     @cached_property
+    def has_goal(self) -> bool:
+        return bool((self.outcomes.ending == SUCCEEDS).any())
+
+    @cached_property
     def width(self) -> int:
         """The number of outcomes of a move if all moves have the same odds, or else 0."""
         counts = np.diff(self.outcomes.first)[self.allowed.ravel()]
@@ -109,17 +114,32 @@ class Model:
     def deterministic(self) -> bool:
         return self.width == 1
 
+    @cached_property
+    def practice_starts(self) -> NDArray[np.uint32]:
+        """Self-play starts anywhere, or it would never meet the positions that only odd play leads to."""
+        return self.playable_states.astype(np.uint32) if self.two_player else self.starts
+
     def entries(self, state: int, action: int) -> range:
         """Where this move's outcomes are."""
         move = state * len(self.actions) + action
         return range(self.outcomes.first[move], self.outcomes.first[move + 1])
+
+    def mean_rewards(self) -> Floats:
+        """R(s,a), laid out as a Q-table."""
+        table, world = self.blank_table(), self.outcomes
+        table[self.allowed] = np.add.reduceat(
+            world.probability * world.reward, world.first[:-1][self.allowed.ravel()]
+        )
+        return table
 
     def blank_table(self, value: float = 0.0) -> Floats:
         """A Q-table. Moves that are not allowed hold minus infinity, so that no maximum picks them."""
         return np.where(self.allowed, float(value), -np.inf)
 
 
-def check_size(states: int, outcomes: int, cure: str) -> None:
+def check_size(states: int, outcomes: int, cure: str, actions: int = 0) -> None:
+    if actions > MAX_ACTIONS:
+        raise ExplorerError(f"the level has {actions:,} actions, and the limit is {MAX_ACTIONS:,}", cure)
     if states > MAX_STATES:
         size = f"{states:,}" if states < 10**15 else "too many"
         raise ExplorerError(f"the level has {size} states, and the limit is {MAX_STATES:,}", cure)

@@ -11,6 +11,7 @@ from tui_explorer.ui import commands
 from tui_explorer.ui.pane import Pane
 from tui_explorer.ui.screens.page import Page
 from tui_explorer.world.grid import GridLevel
+from tui_explorer.world.nim import NimLevel
 
 SCROLLING = (commands.PAGE_UP, commands.PAGE_DOWN, commands.FIRST, commands.LAST)
 MOVE_SECONDS = 0.2
@@ -52,6 +53,16 @@ class Arena(Page):
         self._browsing = None
         if isinstance(self.session.level, GridLevel):
             self.play(direction)
+        elif (
+            isinstance(level := self.session.level, NimLevel)
+            and direction % 2 == 0
+            and self.choice is not None
+        ):
+            # Up and down go to the first move of another pile.
+            piles = [level.moves[action][0] for action in np.flatnonzero(level.model.allowed[self.state])]
+            firsts = [piles.index(pile) for pile in dict.fromkeys(piles)]
+            here = firsts.index(piles.index(level.moves[self.choice][0]))
+            self._choice = firsts[(here + direction - 1) % len(firsts)]
         else:
             self._choice += 1 if direction in (1, 2) else -1
 

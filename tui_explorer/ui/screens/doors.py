@@ -3,7 +3,9 @@
 from functools import partial
 
 from tui_explorer.errors import ExplorerError
-from tui_explorer.play.race import SavedRace
+from tui_explorer.learning.agent import Agent
+from tui_explorer.play.race import Opponent, SavedRace, find_opponent
+from tui_explorer.progress import Cancelled
 from tui_explorer.ui.screens.workshop import Workshop
 
 
@@ -11,6 +13,7 @@ class Doors(Workshop):
     def __init__(self) -> None:
         super().__init__()
         self._last_experiment: dict[str, str] = {}
+        self.opponent_name = ""
 
     def open_level(self, level_id: str) -> None:
         self.explorer.in_background(
@@ -33,7 +36,25 @@ class Doors(Workshop):
         snapshot = self.session.team.snapshot
         guest = snapshot.agent if snapshot and snapshot.status == "loaded" else None
         form = race_form(self.session, self.shown_settings or self.session.settings(), guest is not None)
-        self.ask(form, lambda plan: self.app.push_screen(RaceScreen(plan, guest)))
+        if self.session.level.model.two_player:
+            self.ask(form, partial(self._duel, guest))
+        else:
+            self.ask(form, lambda plan: self.app.push_screen(RaceScreen(plan, guest)))
+
+    def _duel(self, guest: Agent | None, plan: SavedRace) -> None:
+        """With two players the agent is in the game itself, so there is nothing to race side by side."""
+        session, self.message = self.session, "The opponent is training."
+
+        def progress(share: float) -> None:
+            if self.session is not session:
+                raise Cancelled
+            session.player.limits.cpu.rest()
+
+        def begin(opponent: Opponent) -> None:
+            session.opponent, self.opponent_name, self.message = opponent.agent, opponent.name, ""
+            session.restart(plan.second)
+
+        self.explorer.in_background(partial(find_opponent, session.solver, plan, guest, progress), begin)
 
     def resume_race(self) -> None:
         if not self.session.secret and (plan := self.session.kept("race", SavedRace)):
@@ -66,6 +87,19 @@ class Doors(Workshop):
         from tui_explorer.ui.screens.iteration import IterationScreen
 
         self.app.push_screen(IterationScreen((self.shown_settings or self.session.settings()).gamma))
+
+    def do_edit(self) -> None:
+        from tui_explorer.ui.screens.editor import EditorScreen
+
+        self.app.push_screen(EditorScreen(self.session))
+
+    def do_generate(self) -> None:
+        from tui_explorer.ui.screens.generate import generate_form
+
+        self.ask(
+            generate_form(self.session),
+            lambda make: self.explorer.in_background(make, self.explorer.open_level),
+        )
 
     def do_quiz(self) -> None:
         from tui_explorer.ui.screens.quiz import Quiz

@@ -1,27 +1,32 @@
 """The ways to look at a Q-table, which `m` goes through."""
 
-from functools import partial
+from dataclasses import replace
+from functools import lru_cache, partial
 
 import numpy as np
 
 from tui_explorer.learning.agent import Agent
 from tui_explorer.text import number
 from tui_explorer.ui.screens.arena import Arena
-from tui_explorer.ui.views.canvas import View
+from tui_explorer.ui.views.canvas import Pair, View
+from tui_explorer.ui.views.nim import PositionView
 from tui_explorer.ui.views.table import TableView
+from tui_explorer.world.graph import GraphLevel
+from tui_explorer.world.level import Level
 
-TITLES = {
-    "learned": "Q-table",
-    "optimal": "Optimal Q-table",
-    "distance": "Q - optimal Q",
-    "plain": "Q-table",
-}
 NOTES = {
     "learned": "what the agent has learned",
+    "scaled": "the Q-table scaled to a maximum of 100",
+    "rewards": "R, each move's mean reward; a dash is an impossible move",
     "optimal": "the solver's table, which the agent is heading for",
     "distance": "how far each entry is from the optimal one",
-    "plain": "the map without shading",
+    "plain": "the board without the agent's marks",
 }
+
+
+@lru_cache(maxsize=1)
+def _rewards(level: Level) -> Agent:
+    return Agent(level, level.model.mean_rewards())
 
 
 class Lensed(Arena):
@@ -32,7 +37,8 @@ class Lensed(Arena):
         self._largest: tuple[object, float] = (None, 0.0)
 
     def lenses(self) -> list[str]:
-        return list(TITLES)
+        is_graph = isinstance(self.session.level, GraphLevel)
+        return [lens for lens in NOTES if is_graph or lens not in ("scaled", "rewards")]
 
     def do_overlay(self) -> None:
         lenses = self.lenses()
@@ -58,13 +64,32 @@ class Lensed(Arena):
         return None if self.lens == "plain" else agent
 
     def table(self, agent: Agent, focus: int, here: int, lit: tuple[int, int] | None) -> tuple[View, str]:
+        level, title, minus = agent.level, "Q-table", None
         optimal = self.optimal_for(agent) if self.lens in ("optimal", "distance") else None
-        if optimal is None:
-            return TableView(agent, focus, here, lit), "Q-table"
-        if self.lens == "optimal":
-            return TableView(optimal, focus, here), TITLES[self.lens]
+        if optimal and self.lens == "optimal":
+            agent, title, lit = optimal, "Optimal Q-table", None
+        elif optimal:
+            minus, title = optimal, f"Q - optimal Q · most {number(self._distance(agent, optimal))}"
+        if level.model.two_player:
+            return PositionView(
+                agent, focus, lit[1] if lit and lit[0] == focus else self.choice, minus
+            ), title
+        table = TableView(agent, focus, here, lit, minus)
+        if not isinstance(level, GraphLevel):
+            return table, title
+        rewards, table = (
+            TableView(_rewards(level), focus, here, corner="R", starred=False),
+            replace(table, corner="Q"),
+        )
+        if self.lens == "rewards":
+            return rewards, "Rewards"
+        if self.lens == "scaled":
+            top = agent.value_range[1] if agent.value_range[1] > 0 else -agent.value_range[0]
+            table, title = replace(table, scale=100 / (top or 1)), "Q-table, scaled to 100"
+        return Pair(rewards, table, len(level.model.playable_states) + 1), title
+
+    def _distance(self, agent: Agent, optimal: Agent) -> float:
         if self._largest[0] != (agent, optimal):
             allowed = agent.level.model.allowed
             self._largest = ((agent, optimal), float(np.abs(agent.q[allowed] - optimal.q[allowed]).max()))
-        title = f"{TITLES[self.lens]} · most {number(self._largest[1])}"
-        return TableView(agent, focus, here, lit, minus=optimal), title
+        return self._largest[1]

@@ -17,9 +17,10 @@ from tui_explorer.ui.views.board import board, with_game
 from tui_explorer.ui.views.canvas import Line, Stack
 from tui_explorer.ui.views.fog import attempts_view
 from tui_explorer.ui.views.scene import Scene
-from tui_explorer.ui.views.score import ScoreView
+from tui_explorer.ui.views.score import ScoreView, duel_view
 from tui_explorer.ui.views.training import TrainingView
 from tui_explorer.world.game import Game
+from tui_explorer.world.grid import GridSpec
 
 AUTOSAVE_SECONDS = 1.0
 WHILE_TRAINING = (commands.PAUSE, commands.STOP, commands.SLOWER, commands.FASTER, commands.FULL_SPEED)
@@ -46,7 +47,7 @@ class PlayScreen(Doors):
             commands.LEVELS,
         ),
         *(commands.REVIEW, commands.QUIZ, commands.FOG, commands.WATCH, commands.TUNE, commands.OVERLAY),
-        *(commands.SWEEP, commands.ITERATE),
+        *(commands.SWEEP, commands.ITERATE, commands.EDIT, commands.GENERATE),
         *WHILE_TRAINING,
         *(commands.NEXT, commands.PREVIOUS, commands.PROCEED, commands.REPEAT),
         *(commands.SAVE_AGENT, commands.LOAD_AGENT, commands.EXPORT),
@@ -72,6 +73,8 @@ class PlayScreen(Doors):
         if self.session.fog and not self.session.agent_hidden:
             self.session.train(speed=FULL_SPEED)
         self.message = "Your unfinished game is back. Press r for a new one." * bool(self.session.game.moves)
+        if self.session.kept("draft", GridSpec):
+            self.message = "You have a draft of this level in the editor. Press E to go on with it."
         self.resume_race()
 
     # Drawing.
@@ -98,7 +101,7 @@ class PlayScreen(Doors):
         if fog:
             self.show("side", attempts_view(fog.scores, snapshot, session.par), "Attempts")
         else:
-            self._draw_table(learned or session.blank)
+            self._draw_table(session.opponent or learned or session.blank)
 
         team = session.team
         yours = session.best_score if level.model.deterministic else session.best_skill
@@ -110,7 +113,11 @@ class PlayScreen(Doors):
         score = ScoreView(
             session.best_score, session.best_skill, greedy, session.par, slippery, not session.secret
         )
-        self.show("aside", score, "You vs agent")
+        opponent = (
+            self.opponent_name if session.opponent else f"worker {selected}" if snapshot else "a random mover"
+        )
+        duel = duel_view(session.reviewed[0] if session.reviewed else None, opponent, greedy)
+        self.show("aside", duel if level.model.two_player else score, "You vs agent")
 
     def _draw_table(self, agent: Agent) -> None:
         session, snapshot = self.session, self.session.team.snapshot
@@ -123,7 +130,7 @@ class PlayScreen(Doors):
             notes = words.brief_update(session.level, snapshot.update)
             lit = snapshot.update.state, snapshot.update.action
         table, title = self.table(agent, self.table_focus(here), here, lit)
-        if snapshot and self.lens == "learned":
+        if snapshot and agent is snapshot.agent and self.lens == "learned":
             title += f" · worker {self.worker.number}"
         self.show("side", Stack(table, notes, rows=3 if snapshot and snapshot.active else 0), title)
 
@@ -143,12 +150,17 @@ class PlayScreen(Doors):
             if self._played_perfectly():
                 return f"{last}No mistakes! Enter: next level."
             return f"{last}Enter: try again · e: review your moves"
+        if game.moves and game.level.model.two_player:
+            return f"The agent {words.told(game.level, game.moves[-1])}."
         if game.moves:
             return f"{words.told(game.level, game.moves[-1])}: {signed(game.moves[-1].reward)}"
         if session.fog:
             return "You see only what you have touched. Press o for a map that you don't know."
-        if self.choice is not None and not snapshot:
-            return "Choose a move with the arrows, and make it with Enter."
+        if self.choice is not None and not snapshot and session.best_score is None:
+            return (
+                "Arrows choose, and Enter moves."
+                + " Press g to let it go first." * game.level.model.two_player
+            )
         if is_new and session.best_score is None and not snapshot:
             return "You are @. Reach G with the arrow keys, then press t to train a rival."
         task = session.player.next_task(session.stop) if session.stop else None
@@ -215,6 +227,12 @@ class PlayScreen(Doors):
             self.message = "Fog is for grid levels."
 
     def do_watch(self) -> None:
+        if self.session.level.model.two_player:
+            self.session.restart(second=not self.session.game.second)
+            self.message = (
+                f"{'The agent moves' if self.session.game.second else 'You move'} first. Press g to swap."
+            )
+            return
         policy = self.worker.snapshot.agent.policy
         demo = self._demo = Game(self.session.level, self.session.seed)
 

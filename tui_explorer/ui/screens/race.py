@@ -8,7 +8,7 @@ from tui_explorer import forms
 from tui_explorer.learning.agent import Agent
 from tui_explorer.learning.review import Review
 from tui_explorer.learning.settings import Settings
-from tui_explorer.play.race import GUEST, STRENGTHS, BestOf, Opponent, Race, SavedRace, train_opponent
+from tui_explorer.play.race import GUEST, STRENGTHS, BestOf, Race, SavedRace, find_opponent
 from tui_explorer.play.session import Session, next_seed
 from tui_explorer.progress import Cancelled
 from tui_explorer.text import signed
@@ -28,17 +28,23 @@ from tui_explorer.world.game import Game
 def race_form(session: Session, settings: Settings, has_guest: bool) -> Form[SavedRace]:
     def read(typed: dict[str, str]) -> SavedRace:
         seed = next_seed(session.seed, bool(session.game.moves))
-        best_of = forms.convert(typed["best_of"], BestOf, "best of")
-        return SavedRace(seed=seed, best_of=best_of, opponent=typed["opponent"], settings=settings)
+        best_of, second = (
+            forms.convert(typed.get("best_of", 1), BestOf, "best of"),
+            typed.get("first_move") == "agent",
+        )
+        return SavedRace(
+            seed=seed, best_of=best_of, opponent=typed["opponent"], settings=settings, second=second
+        )
 
-    opponent = GUEST if has_guest else "fully trained"
-    fields = [
-        Field("opponent", opponent, "how long it has learned", [*STRENGTHS, *[GUEST] * has_guest]),
-        Field("best_of", "1" if session.level.model.deterministic else "3", "games, from 1 to 99"),
-    ]
-    return Form(
-        "Race", fields, read, "You and the agent move in turn with the same dice: when you slip, it slips."
+    model, strengths = session.level.model, [*STRENGTHS, *[GUEST] * has_guest]
+    opponent = Field(
+        "opponent", GUEST if has_guest else "fully trained", "how long it has learned", strengths
     )
+    if model.two_player:
+        return Form("Opponent", [opponent, Field("first_move", "agent", choices=("agent", "you"))], read)
+    games = Field("best_of", "1" if model.deterministic else "3", "games, from 1 to 99")
+    intro = "You and the agent move in turn with the same dice: when you slip, it slips."
+    return Form("Race", [opponent, games], read, intro)
 
 
 class RaceScreen(Arena):
@@ -76,10 +82,7 @@ class RaceScreen(Arena):
             self.explorer.request_redraw()
             session.player.limits.cpu.rest()
 
-        if plan.opponent == GUEST and self._guest:
-            opponent = Opponent.of(GUEST, self._guest)
-        else:
-            opponent = train_opponent(session.solver, plan.settings, plan.opponent, progress)
+        opponent = find_opponent(session.solver, plan, self._guest, progress)
         race = Race(session.level, plan.seed, plan.best_of, opponent)
         race.replay(plan.games)
         self._reviews = {each.mine: session.review(each.mine) for each in race.finished_rounds}

@@ -51,7 +51,8 @@ class StepScreen(Lensed):
         super().__init__()
         self.run = Run(self.session.level, settings or self.session.settings(ENDLESS, INSTRUCTIVE))
         self._agent: Agent = self.run.agent()
-        self._ready = False
+        self._ready, self._restarts = False, 0
+        self.run.restart_at(int(self.run.model.starts[0]))
         self._waiting: list[partial[None]] = []
 
     def on_mount(self) -> None:
@@ -127,9 +128,8 @@ class StepScreen(Lensed):
 
     def do_restart(self) -> None:
         starts = self.run.model.starts.tolist()
-        self.run.restart_at(
-            starts[(starts.index(self.state) + 1) % len(starts) if self.state in starts else 0]
-        )
+        self._restarts += 1
+        self.run.restart_at(starts[self._restarts % len(starts)])
 
     def do_tune(self) -> None:
         def start_again(options: Options) -> None:

@@ -95,6 +95,6 @@ class Workshop(Lensed):
     def adopt(self, agent: Agent) -> None:
         session = self.session
         self.explorer.in_background(
-            lambda: session.solver.evaluate(agent.policy).score,
+            lambda: session.solver.measure(agent.policy),
             lambda score: session.team.adopt(agent, score),
         )

@@ -63,6 +63,24 @@ class Stack:
         return [*[*above, *[[]] * room][:room], *notes]
 
 
+@dataclass(frozen=True)
+class Pair:
+    """Two views, one above the other if each can have `rows`, and otherwise only the lower."""
+
+    upper: View
+    lower: View
+    rows: int
+
+    def paint(self, canvas: Canvas) -> list[Line]:
+        if canvas.height <= 2 * self.rows:
+            return self.lower.paint(canvas)
+        return [
+            *self.upper.paint(Canvas(canvas.width, self.rows)),
+            [],
+            *self.lower.paint(Canvas(canvas.width, self.rows)),
+        ]
+
+
 def length(line: Line) -> int:
     return sum(cell_len(text) for text, _ in line)
 

@@ -5,13 +5,14 @@ from rich.cells import cell_len
 from tui_explorer.learning.agent import Agent
 from tui_explorer.text import fitted, signed
 from tui_explorer.ui.views.canvas import AGENT, YOU, Line
+from tui_explorer.ui.views.listing import Listing, Row
 from tui_explorer.ui.views.scene import Scene
 from tui_explorer.world.grid import ARROWS, Cell, GridLevel
 from tui_explorer.world.model import FAILS, SUCCEEDS
 
 HEAT_LEVELS = 6
 FACES = {SUCCEEDS: "\\@/", FAILS: "x@x"}
-FOUR_VALUES_WIDTH = 11
+FOUR_VALUES_WIDTH = 13
 
 
 def tile_look(level: GridLevel, symbol: str) -> tuple[str, str, str]:
@@ -47,6 +48,19 @@ def heat_legend(agent: Agent) -> list[Line]:
         [("+", ""), (" tie", "muted")],
         [("·", ""), (" unseen", "muted")],
     ]
+
+
+def tile_palette(level: GridLevel, symbols: list[str], chosen: int) -> Listing:
+    rows = []
+    for place, symbol in enumerate(symbols):
+        (glyph, ink, paper), tile = tile_look(level, symbol), level.tiles[symbol]
+        digit, reward = (
+            str((place + 1) % 10) if place < 10 else " ",
+            signed(tile.reward) * (tile.effect != "wall"),
+        )
+        swatch = (f" {glyph} ", f"{ink} on {paper or 'floor1'}")
+        rows.append(Row([(f"{digit} ", f"bold {YOU}"), swatch, (f" {tile.name}", "")], [(reward, "muted")]))
+    return Listing(rows, chosen)
 
 
 class CellPainter:
@@ -95,7 +109,9 @@ class CellPainter:
             paper = patch.colour
         elif scene.agent and state >= 0 and scene.agent.seen[state] and not tile.ends:
             paper = heat(scene.agent, scene.agent.values[state])
-            texts = self._learned(scene.agent, state, "" if symbol in ".FS" else glyph)
+            texts = self._learned(
+                scene.agent, state, "" if symbol in (".F" if scene.cursor else ".FS") else glyph
+            )
             roles = [f"{'bold ' * (part == self._middle)}{paper}-ink" for part in range(self.height)]
         elif cell in self._trail and glyph == "·":
             texts[self._middle], roles = "•", [YOU] * self.height
@@ -141,9 +157,7 @@ class CellPainter:
         texts = [""] * self.height
         if self.height >= 3 and self.width >= FOUR_VALUES_WIDTH:
             side = (self.width - 1) // 2
-            up, right, down, left = (
-                fitted(value, min(side, 6) if side < 6 else min(side - 1, 6)) for value in values
-            )
+            up, right, down, left = (fitted(value, min(side - 1, 6)) for value in values)
             texts[0], texts[-1] = up, down
             centre = arrows if len(arrows) == 1 else "+"
             texts[self._middle] = f"{left:<{side}.{side}}{centre}{right:>{self.width - side - 1}.{side}}"

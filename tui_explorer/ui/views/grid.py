@@ -94,7 +94,7 @@ def _cell_size(width: int, height: int, level: GridLevel) -> tuple[int, int]:
     down = max(min(height // level.height, across // 2, max(WIDTH_FOR_HEIGHT)), 1)
     widest = WIDTH_FOR_HEIGHT[down]
     down -= down in (5, 7)  # with the gap, an even height leaves a middle row
-    return (min(across, widest) if across >= 12 or down < 3 else min(across, 2 * down + 3)), down
+    return (min(across, widest) if across >= 14 or down < 3 else min(across, 2 * down + 3)), down
 
 
 def _axis(columns: range, width: int) -> str:

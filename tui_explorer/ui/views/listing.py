@@ -29,7 +29,7 @@ def paint_rows(
 
     def line(row: Row, is_chosen: bool) -> Line:
         spans = spread([(">" if is_chosen else " ", YOU), *row.left], [*row.right, (" ", "")], canvas.width)
-        return [(text, f"bold {role} on panel") for text, role in spans] if is_chosen else spans
+        return [(text, f"bold on panel {role}") for text, role in spans] if is_chosen else spans
 
     lines = [[(text, "bold muted") for text, _ in line(heading, False)]] if heading else []
     window, top = canvas.window("rows", cursor, canvas.height - len(lines), count), len(lines)

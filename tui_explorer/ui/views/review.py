@@ -28,7 +28,9 @@ class MoveList:
         verdict, symbol = self.verdicts[place], self.level.action_symbol
         move = verdict.move
         left = [(f"{place + 1:>2} ", "muted"), (symbol(move.action) + "?" * bool(verdict.cost), "")]
-        left.append((f" slip {symbol(move.taken)}" * move.slipped, "muted"))
+        left.append(
+            (f" slip {symbol(move.taken)}" * move.slipped + " agent" * (not verdict.is_mine), "muted")
+        )
         luck = ("+" * (verdict.luck > 0) + fitted(verdict.luck, 6)) * bool(verdict.luck)
         cost = fitted(verdict.cost, 7) * bool(verdict.cost)
         return Row(
@@ -77,6 +79,8 @@ class OddsView:
 
 
 def comment(level: Level, verdict: Verdict) -> str:
+    if not verdict.is_mine:
+        return f"The agent {words.told(level, verdict.move)}{', and let you win' * bool(verdict.luck)}."
     better = f"{level.model.actions[verdict.best]} was better by {number(verdict.cost, 4)}"
     return f"You {words.told(level, verdict.move)}: {better if verdict.cost else 'a best move'}."
 

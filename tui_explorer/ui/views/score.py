@@ -3,7 +3,33 @@
 from dataclasses import dataclass
 
 from tui_explorer.text import fitted, number
-from tui_explorer.ui.views.canvas import AGENT, PAR, YOU, Canvas, Line, bar, indented, paragraph, spread
+from tui_explorer.ui.views.canvas import (
+    AGENT,
+    PAR,
+    YOU,
+    Canvas,
+    Line,
+    Lines,
+    View,
+    bar,
+    indented,
+    paragraph,
+    spread,
+)
+from tui_explorer.world.game import Game
+
+
+def duel_view(last: Game | None, opponent: str, share: float | None) -> View:
+    """In a two-player game every score is a win or a loss, so the agent is rated by its moves."""
+    rating = "" if share is None else f"The agent finds the win in {share:.0%} of won positions."
+    result = "" if last is None else f"You {'won' if last.succeeded else 'lost'} the last one."
+    return Lines(
+        [
+            [(f"Against: {opponent}", AGENT)],
+            [(result, YOU)],
+            [(rating or "Press t, or v for a stronger one.", "muted")],
+        ]
+    )
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tui_explorer.learning.agent import Agent
-from tui_explorer.text import short_count
+from tui_explorer.text import fitted, short_count
 from tui_explorer.ui.views.canvas import YOU, Canvas, Line
 
 
@@ -16,6 +16,9 @@ class TableView:
     here: int | None = None  # the robot's state
     lit: tuple[int, int] | None = None  # the state and action just updated
     minus: Agent | None = None  # show the differences from this table
+    scale: float | None = None  # show the values times this, in whole numbers
+    corner: str = "state"
+    starred: bool = True  # mark each row's best
 
     def paint(self, canvas: Canvas) -> list[Line]:
         agent, level = self.agent, self.agent.level
@@ -24,7 +27,7 @@ class TableView:
         window = canvas.window("states", place, canvas.height - 1, len(listed))
         states = listed[window.start : window.stop].tolist()
         names = [level.state_name(state) for state in states]
-        name_width = min(max([5, *map(len, names)]), canvas.width // 3) + 1
+        name_width = min(max([len(self.corner), *map(len, names)]), canvas.width // 3) + 1
         room = canvas.width - name_width
 
         # Where not all actions fit, show the ones around the focused state's best.
@@ -36,12 +39,14 @@ class TableView:
         if self.minus:
             others = self.minus.q[states, actions.start : actions.stop]
             rows = rows - np.where(np.isfinite(others), others, 0)
+        if self.scale:
+            rows = np.round(rows * self.scale)
         finite = rows[np.isfinite(rows)]
         places = _decimals(float(np.abs(finite).max(initial=0)), width) if (finite % 1).any() else 0
 
         heading = "".join(f"{level.action_symbol(action):>{width}.{width - 1}}" for action in actions)
         lines: list[Line] = [
-            [(f" {'state':<{name_width - 1}}{heading}{' visits' * has_visits}", "bold muted")]
+            [(f" {self.corner:<{name_width - 1}}{heading}{' visits' * has_visits}", "bold muted")]
         ]
         for state, name, row in zip(states, names, rows.tolist(), strict=True):
             is_here, is_seen, top = state == self.here, agent.seen[state], float(agent.values[state])
@@ -49,7 +54,7 @@ class TableView:
             label = f"{'>' if is_here else ' '}{name:<{name_width - 1}.{name_width - 1}}"
             line = [(label, (f"bold {YOU}" if is_here else "muted") + paper)]
             for action, value in zip(actions, row, strict=True):
-                is_best = is_seen and agent.q[state, action] >= top - agent.tie(top)
+                is_best = self.starred and is_seen and agent.q[state, action] >= top - agent.tie(top)
                 text = (
                     "-"
                     if value == -np.inf
@@ -71,5 +76,5 @@ def _decimals(largest: float, width: int) -> int:
 
 
 def _digits(value: float, places: int, width: int) -> str:
-    digits = f"{value:z.{places}f}"
+    digits = f"{value:z.{places}f}" if places or abs(value) >= 100 else fitted(value, min(width, 4))
     return digits if len(digits) <= width else short_count(value)[:width]

@@ -63,9 +63,12 @@ class TrainingView:
         end = (
             10 ** math.ceil(math.log10(most)) if running else most
         )  # an axis that holds still costs fewer bytes
+        marks = reference_lines(self.par, self.best)
+        if chosen.agent.level.model.two_player:  # the curve is the share of wins found: see Solver.measure
+            series, marks = series[1:], (Mark(1, "every win found", PAR),)
         return Plot(
             tuple(series),
-            reference_lines(self.par, self.best),
+            marks,
             end,
             log_x=True,
             floor=plot_floor(chosen.agent.level.model, self.par),

@@ -7,14 +7,17 @@ from tui_explorer.ui.views.canvas import YOU, Line
 from tui_explorer.world.game import Game, Move
 from tui_explorer.world.grid import GridLevel
 from tui_explorer.world.level import Level
+from tui_explorer.world.nim import NimLevel
 
 
-def told(level: Level, move: Move | Update, verb: str = "chose") -> str:
+def told(level: Level, move: Move | Update) -> str:
     """Such as "chose right, slipped down"."""
     actions = level.model.actions
-    story = f"{verb} {actions[move.action]}"
+    story = f"chose {actions[move.action]}"
     if move.taken != move.action:
         story += f", slipped {actions[move.taken]}"
+    if isinstance(level, NimLevel):
+        return f"took {level.moves[move.action][1]} from {actions[move.action][0]}"
     if not isinstance(level, GridLevel):
         return f"{story}, reached {level.state_name(move.next_state)}"
     if level.tile(level.cell(move.state)).effect == "exit":

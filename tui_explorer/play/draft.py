@@ -1,0 +1,73 @@
+"""A grid that is being edited."""
+
+from typing import Any
+
+import msgspec
+
+from tui_explorer import forms
+from tui_explorer.errors import ExplorerError
+from tui_explorer.world.grid import Cell, GridLevel, GridSpec
+
+MOST_STATES = 50_000  # every edit compiles the level, and must do so between two keys
+UNDO_STEPS = 500
+STEP_REWARDS = (-10, -5, -2, -1, -0.5, -0.2, -0.1, -0.04, -0.02, -0.01, 0, 0.01, 0.1, 1)
+SLIPS = (0, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 2 / 3, 0.8, 1)
+
+
+class Draft:
+    """It may lack a way to the goal for a while, but it always has a start."""
+
+    def __init__(self, level: GridLevel, most_states: int) -> None:
+        self._most_states = min(most_states, MOST_STATES)
+        self.level = self._compile(level.id, level.spec)
+        self.saved = self.level.spec
+        self._undo: list[GridSpec] = []
+        self._redo: list[GridSpec] = []
+
+    @property
+    def is_saved(self) -> bool:
+        return self.level.spec == self.saved
+
+    def _compile(self, level_id: str, spec: GridSpec) -> GridLevel:
+        return GridLevel(level_id, spec, draft_limit=self._most_states)
+
+    def change(self, merge: bool = False, **keys: Any) -> None:
+        """With `merge`, it is undone together with the change before."""
+        before = self.level.spec
+        self.level = self._compile(self.level.id, forms.convert(msgspec.to_builtins(before) | keys, GridSpec))
+        if self.level.spec != before:
+            self._undo = self._undo if merge and self._undo else [*self._undo[-UNDO_STEPS:], before]
+            self._redo = []
+
+    def paint(self, cell: Cell, symbol: str, merge: bool = False) -> None:
+        """Painting a start moves the start, unless the map has several."""
+        rows, (row, column) = list(self.level.rows), cell
+        starts = self.level.spec.map.count("S")
+        if rows[row][column] == "S" != symbol and starts == 1:
+            raise ExplorerError("That is the start", "Paint S somewhere else first.")
+        if symbol == "S" and starts == 1:
+            rows = [line.replace("S", ".") for line in rows]
+        rows[row] = rows[row][:column] + symbol + rows[row][column + 1 :]
+        self.change(merge, map="\n".join(rows))
+
+    def resized(self, height: int, width: int) -> dict[str, Any]:
+        """The keys for a map that is cut, or padded with floor, at the bottom and the right."""
+        rows, wind = [*self.level.rows, *[""] * height][:height], self.level.spec.wind
+        padded = "\n".join(row.ljust(width, ".")[:width] for row in rows)
+        return {"map": padded, "wind": wind and [*wind, *[0] * width][:width]}
+
+    def nudge(self, key: str, way: int) -> None:
+        """Go to the next usual step_reward or slip."""
+        now, ladder = getattr(self.level.spec, key), SLIPS if key == "slip" else STEP_REWARDS
+        self.change(False, **{key: next((rung for rung in ladder[::way] if (rung - now) * way > 1e-9), now)})
+
+    def undo(self) -> None:
+        self._travel(self._undo, self._redo)
+
+    def redo(self) -> None:
+        self._travel(self._redo, self._undo)
+
+    def _travel(self, source: list[GridSpec], sink: list[GridSpec]) -> None:
+        if source:
+            sink.append(self.level.spec)
+            self.level = self._compile(self.level.id, source.pop())

@@ -1,0 +1,284 @@
+"""The level editor."""
+
+from functools import partial
+from typing import Annotated, NamedTuple
+
+import msgspec
+from textual import events
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+
+from tui_explorer import forms
+from tui_explorer.errors import ExplorerError
+from tui_explorer.learning.agent import Agent
+from tui_explorer.learning.settings import resolve
+from tui_explorer.learning.solver import Solver
+from tui_explorer.play.draft import Draft
+from tui_explorer.play.session import Session
+from tui_explorer.progress import Cancelled
+from tui_explorer.text import number, setting
+from tui_explorer.ui import commands
+from tui_explorer.ui.pane import Pane
+from tui_explorer.ui.screens.form import Field, Form
+from tui_explorer.ui.screens.page import Page
+from tui_explorer.ui.views.bars import TitleBar
+from tui_explorer.ui.views.board import board
+from tui_explorer.ui.views.canvas import Line, Stack
+from tui_explorer.ui.views.cells import tile_palette
+from tui_explorer.ui.views.scene import Scene
+from tui_explorer.world.grid import Cell, GridLevel, GridSpec
+from tui_explorer.world.grid_rules import STEPS
+from tui_explorer.world.level import Level
+from tui_explorer.world.options import Options
+
+Side = Annotated[int, msgspec.Meta(ge=1, le=200)]
+LEAVING = ("save it", "keep a draft", "discard it")
+AUTOSAVE_SECONDS = 1.0
+
+
+class Analysis(NamedTuple):
+    level: GridLevel
+    par: float | None = None
+    optimal: Agent | None = None
+    remark: str = ""
+
+
+class EditorScreen(Page):
+    ABOUT = """
+        Move the cursor and press Space to paint, or press a tile's digit to paint with it at once. The mouse
+        picks tiles and paints too. The arrows on the map are the optimal policy, and follow every edit: try
+        lowering the step reward until the robot would rather jump into a pit.
+
+        Work that is not saved is kept as a draft, even if the connection drops.
+    """
+    OFFERS = (
+        commands.MOVE._replace(title="Cursor"),
+        commands.PROCEED._replace(keys="space,enter", title="Paint", help="Paint with the chosen tile"),
+        commands.UNDO,
+        commands.TUNE._replace(title="Rules", help="Set the size, the rewards, the slip and gamma"),
+        commands.SAVE._replace(help="Save it among your levels"),
+        commands.SLOWER._replace(title="Step reward down", help="Make each move cost more"),
+        commands.FASTER._replace(title="Step reward up", help="Make each move cost less"),
+        commands.LESS_SLIP,
+        commands.MORE_SLIP,
+        commands.NEXT._replace(title="Next tile", help="Choose the next tile"),
+        commands.PREVIOUS._replace(title="Previous tile", help="Choose the tile before"),
+        commands.REDO,
+    )
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        if not isinstance(level := session.level, GridLevel):
+            raise ExplorerError("The editor is for grid levels", "Press o to choose one.")
+        self._session, self.draft = session, Draft(level, session.player.limits.states)
+        self._saved_as: Level | None = None
+        self._cursor, self._brush = level.cell(int(level.model.starts[0])), self.brushes.index("#")
+        self._analysis, self._is_solving = (
+            Analysis(level),
+            False,
+        )  # of another object, so the first draw solves
+        self._is_new_stroke, self._kept = True, session.kept("draft", GridSpec)
+        if self._kept:
+            self.draft.change(**msgspec.to_builtins(msgspec.structs.asdict(self._kept)))
+            self.message = "Your draft is back. Press u to drop it."
+
+    def body(self) -> ComposeResult:
+        with Horizontal():
+            yield Pane("map")
+            yield Pane("tiles")
+
+    def on_mount(self) -> None:
+        self.set_interval(AUTOSAVE_SECONDS, self.put_away)
+
+    @property
+    def brushes(self) -> list[str]:
+        level = self.draft.level
+        return [symbol for symbol in level.tiles if symbol not in "FH" or symbol in level.symbols]
+
+    @property
+    def cursor(self) -> Cell:
+        return min(self._cursor[0], self.draft.level.height - 1), min(
+            self._cursor[1], self.draft.level.width - 1
+        )
+
+    def heading(self) -> TitleBar:
+        return TitleBar((self.draft.level.name, "Editor"), "" if self.draft.is_saved else "not saved")
+
+    def advice(self) -> str:
+        return "Digits paint tiles · - + change the step reward · , . change the slip"
+
+    def draw(self) -> None:
+        level, analysis = self.draft.level, self._analysis
+        if analysis.level is not level and not self._is_solving:
+            self._is_solving = True
+            self.explorer.in_background(partial(self._analyse, level), self._analysed)
+        fits = (
+            analysis.optimal is not None
+            and analysis.level.rows == level.rows
+            and analysis.level.model.states == level.model.states
+        )
+        scene = Scene(level, agent=analysis.optimal if fits else None, cursor=self.cursor)
+        self.show("map", board(scene), f"Cell {self.cursor[0]},{self.cursor[1]}")
+        facts = {"step reward": level.spec.step_reward, "slip": level.spec.slip, "par": analysis.par}
+        notes: list[Line] = [
+            [(f"{name:<12}", "muted"), ("-" if value is None else number(value), "bold")]
+            for name, value in facts.items()
+        ]
+        palette = tile_palette(level, self.brushes, self._brush % len(self.brushes))
+        self.show("tiles", Stack(palette, [*notes, [(analysis.remark, "warning")]], rows=8), "Tiles")
+
+    def _analyse(self, level: GridLevel) -> Analysis:
+        def progress(share: float) -> None:
+            if level is not self.draft.level or not self.is_attached:
+                raise Cancelled
+            self._session.player.limits.cpu.rest()
+
+        solver, par = Solver(level, progress), None
+        try:
+            level.check_winnable()
+            par = solver.par
+            return Analysis(level, par, solver.optimal_agent(resolve(level, Options()).gamma))
+        except ExplorerError as error:
+            return Analysis(level, par, remark=f"{error.problem.capitalize()}. {error.cure}")
+        except Cancelled:
+            return Analysis(level)
+
+    def _analysed(self, analysis: Analysis) -> None:
+        self._analysis, self._is_solving = analysis, False
+
+    # Editing.
+
+    def do_move(self, direction: int) -> None:
+        row, column = (STEPS[direction] + self.cursor).tolist()
+        self._cursor = max(row, 0), max(column, 0)
+
+    def do_proceed(self, merge: bool = False) -> None:
+        self.draft.paint(self.cursor, self.brushes[self._brush % len(self.brushes)], merge)
+
+    def on_key(self, event: events.Key) -> None:
+        if event.character and event.character in "1234567890":
+            self._brush = "1234567890".index(event.character)
+            self.action_do("proceed")
+
+    def on_pane_pointed(self, message: Pane.Pointed) -> None:
+        if message.pane.id == "tiles":
+            self._brush = message.target[0]
+            self.redraw()
+        elif not message.dragging or message.target != self._cursor:
+            self._cursor, before = message.target, self.draft.level.spec
+            self._is_new_stroke |= not message.dragging
+            self.action_do("proceed", not self._is_new_stroke)  # one stroke is one step to undo
+            self._is_new_stroke &= self.draft.level.spec == before
+
+    def do_next(self) -> None:
+        self._brush += 1
+
+    def do_previous(self) -> None:
+        self._brush -= 1
+
+    def do_slower(self) -> None:
+        self.draft.nudge("step_reward", -1)
+
+    def do_faster(self) -> None:
+        self.draft.nudge("step_reward", 1)
+
+    def do_less_slip(self) -> None:
+        self.draft.nudge("slip", -1)
+
+    def do_more_slip(self) -> None:
+        self.draft.nudge("slip", 1)
+
+    def do_undo(self) -> None:
+        self.draft.undo()
+
+    def do_redo(self) -> None:
+        self.draft.redo()
+
+    def do_tune(self) -> None:
+        level, spec = self.draft.level, msgspec.to_builtins(self.draft.level.spec)
+        paying = {f"{symbol} reward": symbol for symbol in self.brushes if symbol not in ".FS#KD"}
+        gamma = level.spec.training.gamma
+        fields = [
+            Field("rows", str(level.height)),
+            Field("columns", str(level.width)),
+            Field("step_reward", setting(level.spec.step_reward)),
+            Field("slip", setting(level.spec.slip), "chance of going sideways"),
+            Field("gamma", "" if gamma is None else setting(gamma), "empty: one that suits the level"),
+            Field("max_moves", setting(level.spec.max_moves or ""), "empty: grows with the map"),
+            *[
+                Field(name, setting(level.tiles[symbol].reward), level.tiles[symbol].name)
+                for name, symbol in list(paying.items())[:10]
+            ],
+        ]
+
+        def apply(typed: dict[str, str]) -> bool:
+            tiles = spec.get("tiles", {})
+            for field in fields[6:]:
+                if typed[field.name] != field.value:
+                    tiles = tiles | {
+                        paying[field.name]: tiles.get(paying[field.name], {}) | {"reward": typed[field.name]}
+                    }
+            self.draft.change(
+                **self.draft.resized(
+                    *(forms.convert(typed[side], Side, side) for side in ("rows", "columns"))
+                ),
+                step_reward=typed["step_reward"],
+                slip=typed["slip"],
+                max_moves=typed["max_moves"] or None,
+                tiles=tiles,
+                training=spec.get("training", {}) | {"gamma": typed["gamma"] or None},
+            )
+            return True
+
+        self.ask(Form("Rules", fields, apply), lambda _: None)
+
+    # Saving and leaving.
+
+    def do_save(self, then_leave: bool = False) -> None:
+        self.draft.level.check_winnable()
+        player, opened = self._session.player, self._saved_as or self._session.level
+
+        def save(typed: dict[str, str]) -> Level:
+            spec = msgspec.structs.replace(
+                self.draft.level.spec, name=typed["name"], description=typed["description"]
+            )
+            self._saved_as = player.save_level(spec, replacing=opened.id)
+            self.draft.change(merge=True, **typed)
+            self.draft.saved = self.draft.level.spec
+            return self._saved_as
+
+        def saved(level: Level) -> None:
+            self.message = f"Saved as {level.id}. Press q to play it."
+            if then_leave:
+                self.do_back()
+
+        name = opened.name if player.owns(opened.id) else f"My {opened.name}"
+        fields = [Field("name", name), Field("description", self.draft.level.spec.description)]
+        self.ask(Form("Save", fields, save), saved)
+
+    def put_away(self) -> None:
+        unsaved = None if self.draft.is_saved else self.draft.level.spec
+        if unsaved != self._kept:
+            self._kept = unsaved
+            self._session.keep("draft", unsaved)
+
+    def do_back(self) -> None:
+        if self.draft.is_saved:
+            self._leave()
+            return
+        fields = [Field("your_work", LEAVING[0], choices=LEAVING)]
+        self.ask(Form("Not saved", fields, lambda typed: typed["your_work"]), self._decided)
+
+    def _decided(self, choice: str) -> None:
+        if choice == "save it":
+            self.do_save(then_leave=True)
+            return
+        if choice == "discard it":
+            self.draft.saved = self.draft.level.spec
+        self._leave()
+
+    def _leave(self) -> None:
+        self.put_away()
+        self.dismiss()
+        if self._saved_as:
+            self.explorer.open_level(self._saved_as)

@@ -1,0 +1,111 @@
+"""A graph level: its states in a ring, and the moves from where the robot is."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from tui_explorer.text import signed
+from tui_explorer.ui.views.canvas import AGENT, YOU, Canvas, Line, centred
+from tui_explorer.ui.views.plot import Dots
+from tui_explorer.ui.views.scene import Scene
+from tui_explorer.world.graph import GraphLevel
+from tui_explorer.world.model import FAILS, SUCCEEDS
+
+HEADS = "→↘↓↙←↖↑↗"
+PAPERS = {SUCCEEDS: "black on goal", FAILS: "white on pit"}
+Point = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class GraphView:
+    scene: Scene
+    level: GraphLevel
+
+    def paint(self, canvas: Canvas) -> list[Line]:
+        scene, dots = self.scene, Dots(canvas.width, max(canvas.height - 2, 1))
+        states = self._ring(most=max(min(2 * dots.height - 4, 24), 3))
+        margin = min(max(len(self.level.names[state]) for state in states), 12) / 2 + 4
+        places: dict[int, Point] = {}  # in dots
+        for count, state in enumerate(states):
+            angle = math.pi + 2 * math.pi * count / len(states)
+            column = round((dots.width - 1) / 2 + (dots.width / 2 - margin) * math.cos(angle))
+            places[state] = 2 * column, 4 * round((dots.height - 1) / 2 * (1 + math.sin(angle))) + 2
+
+        edges = {(state, target): "faint" for state in states for target in self._targets(state)}
+        if agent := scene.agent:
+            best = [(state, int(agent.policy[state])) for state in states if agent.seen[state]]
+            edges |= {
+                (state, target): AGENT for state, action in best for target in self._targets(state, action)
+            }
+        if scene.you is not None and scene.choice is not None:
+            edges |= {(scene.you, target): YOU for target in self._targets(scene.you, scene.choice)}
+        shown = [(*pair, role) for pair, role in edges.items() if pair[0] != pair[1] and pair[1] in places]
+        shown.sort(key=lambda edge: ("faint", AGENT, YOU).index(edge[2]))
+        for state, target, role in shown:
+            dots.stroke(places[state], places[target], role)
+        for state, target, role in shown:
+            if role != "faint" or (target, state) not in edges:
+                _arrowhead(dots, places[state], places[target], role)
+        for state, (x, y) in places.items():
+            text, role = self._node(state)
+            dots.write(int(x) // 2 - len(text) // 2, int(y) // 4, text, role)
+        return [*dots.cells, *[centred(line, canvas.width) for line in self._foot(canvas, len(states))]]
+
+    def _targets(self, state: int, action: int | None = None) -> list[int]:
+        model = self.level.model
+        low = model.entries(state, action or 0).start
+        high = model.entries(state, len(model.actions) - 1 if action is None else action).stop
+        return list(dict.fromkeys(model.outcomes.next_state[low:high].tolist()))
+
+    def _ring(self, most: int) -> list[int]:
+        """Depth first, so that neighbours sit together. Of a large graph, the states nearest the robot."""
+        count = self.level.model.states
+        waiting, ring = list(range(count))[::-1] if count <= most else [self.scene.focus], dict[int, None]()
+        while waiting and len(ring) < most:
+            if (state := waiting.pop(-1 if count <= most else 0)) not in ring:
+                ring[state] = None
+                waiting += self._targets(state)[:most]
+        return list(ring)
+
+    def _node(self, state: int) -> tuple[str, str]:
+        scene, name, ending = self.scene, self.level.names[state][:12], self.level.ending[state]
+        marks = "@" * (state == scene.you) + "Q" * (state == scene.rival)
+        text = f"{marks} {name}".strip() + (f" {scene.patches[state].text}" if state in scene.patches else "")
+        role = PAPERS.get(ending, "on panel")
+        if marks or state == scene.lit:
+            role = f"reverse {YOU if state == scene.you else AGENT if marks else 'text'}"
+        elif state in scene.patches:
+            role = f"background on {scene.patches[state].colour}"
+        return f"[{text}]" if ending else f"({text})", f"bold {role}"
+
+    def _foot(self, canvas: Canvas, drawn: int) -> list[Line]:
+        scene, model = self.scene, self.level.model
+        if scene.you is None or scene.choice is None:
+            part = f"  {drawn} of {model.states:,} states" * (drawn < model.states)
+            return [list(scene.banner), [(f"(state)  [ending]{part}", "muted")]]
+        allowed = np.flatnonzero(model.allowed[scene.you]).tolist()
+        width = max(len(model.actions[action]) for action in allowed) + 2
+        window = canvas.window(
+            "moves", allowed.index(scene.choice), max((canvas.width - 8) // width, 1), len(allowed)
+        )
+        moves: Line = [("Move: ", "muted")]
+        for action in allowed[window.start : window.stop]:
+            moves.append(
+                (f" {model.actions[action]} ", f"bold reverse {YOU}" if action == scene.choice else "")
+            )
+        world = model.outcomes
+        odds = [
+            f"{world.probability[entry]:.0%} " * bool(world.probability[entry] < 1)
+            + f"{self.level.names[world.next_state[entry]]} {signed(world.reward[entry])}"
+            for entry in model.entries(scene.you, scene.choice)[:8]
+        ]
+        return [list(scene.banner) or moves, [("→ " + ", ".join(odds), "muted")]]
+
+
+def _arrowhead(dots: Dots, start: Point, end: Point, role: str) -> None:
+    x, y = (near + 0.68 * (far - near) for near, far in zip(start, end, strict=True))
+    eighth = round(math.atan2(end[1] - start[1], end[0] - start[0]) / (math.pi / 4))
+    dots.write(
+        round(x) // 2, round(y) // 4, HEADS[eighth % 8], "muted" if role == "faint" else f"bold {role}"
+    )

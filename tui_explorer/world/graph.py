@@ -1,0 +1,164 @@
+"""Graph levels: named states and actions, with P(s'|s,a) and R(s,a,s') written out."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from msgspec import Struct
+
+from tui_explorer.errors import ExplorerError, located, suggest
+from tui_explorer.text import plain
+from tui_explorer.world.level import Level, Spec
+from tui_explorer.world.model import (
+    FAILS,
+    GOES_ON,
+    MAX_ACTIONS,
+    SUCCEEDS,
+    Chance,
+    Model,
+    Outcomes,
+    Reward,
+    check_size,
+    distances,
+)
+
+LONGEST_NAME = 40
+
+
+class Edge(Struct, frozen=True, omit_defaults=True):
+    to: str
+    p: Chance | None = None  # those without one share what is left
+    reward: Reward | None = None
+
+
+class GraphSpec(Spec, frozen=True, kw_only=True):
+    step_reward: Reward = 0.0
+    start: str | list[str] = []  # the first state, if not given
+    goal: str | list[str] = []
+    fail: str | list[str] = []
+    states: dict[str, dict[str, str | Edge | list[Edge]]]
+
+
+class Entry(NamedTuple):
+    state: int
+    action: int
+    next_state: int
+    probability: float
+    reward: float
+
+
+class GraphLevel(Level):
+    def __init__(self, level_id: str, spec: GraphSpec) -> None:
+        goals, fails = _listed(spec.goal), _listed(spec.fail)
+        known = {name.strip().casefold() for name in spec.states}
+        self.names = [
+            *spec.states,
+            *dict.fromkeys(name for name in goals + fails if name.strip().casefold() not in known),
+        ]
+        self._index = {name: state for state, name in enumerate(self.names)}
+        self._loose: dict[str, list[int]] = {}
+        for state, name in enumerate(self.names):
+            self._loose.setdefault(name.strip().casefold(), []).append(state)
+        if not spec.states:
+            raise ExplorerError("there are no states", "Add a table such as [states.A].", "states")
+        actions = list(dict.fromkeys(action for moves in spec.states.values() for action in moves))
+        if all(action in self._index for action in actions):  # moves named after rooms give a square matrix
+            actions = self.names if len(self.names) <= MAX_ACTIONS else actions
+        _check_names([*self.names, *actions])
+        check_size(
+            len(self.names), len(self.names) * len(actions), "Use fewer states or actions.", len(actions)
+        )
+
+        ending = np.full(len(self.names), GOES_ON)
+        ending[self._states("fail", fails)] = FAILS
+        if (ending[goal_states := self._states("goal", goals)] == FAILS).any():
+            raise ExplorerError("a state is in both goal and fail", "List it in one of them.", "goal")
+        ending[goal_states] = SUCCEEDS
+        self.ending = ending
+        super().__init__(level_id, spec, self._compile(spec, actions))
+
+    def state_name(self, state: int) -> str:
+        return self.names[state]
+
+    def _state(self, name: str) -> int:
+        matches = [self._index[name]] if name in self._index else self._loose.get(name.strip().casefold(), [])
+        if len(matches) != 1:
+            raise ExplorerError(f"unknown state '{name}'", suggest(name, self.names))
+        return matches[0]
+
+    def _states(self, key: str, names: list[str]) -> list[int]:
+        with located(key):
+            return list(dict.fromkeys(map(self._state, names)))
+
+    def _entries(self, spec: GraphSpec, actions: list[str]) -> Iterator[Entry]:
+        column = {action: place for place, action in enumerate(actions)}
+        for state, (name, moves) in enumerate(spec.states.items()):
+            if self.ending[state] and moves:
+                cure = "Remove its moves, or take it out of goal and fail."
+                raise ExplorerError("this state ends the game, yet has moves", cure, f"states, {name}")
+            if not self.ending[state] and not moves:
+                raise ExplorerError(
+                    "this is a dead end", "Give it a move, or list it in goal or fail.", f"states, {name}"
+                )
+            for action in sorted(moves, key=column.__getitem__):
+                given = moves[action]
+                edges = (
+                    [Edge(given)] if isinstance(given, str) else [given] if isinstance(given, Edge) else given
+                )
+                with located(f"states, {name}, {action}"):
+                    for edge, chance in zip(edges, _chances(edges), strict=True):
+                        reward, target = (
+                            spec.step_reward if edge.reward is None else edge.reward,
+                            self._state(edge.to),
+                        )
+                        if chance > 0:
+                            yield Entry(state, column[action], target, chance, reward)
+
+    def _compile(self, spec: GraphSpec, actions: list[str]) -> Model:
+        count, entries = len(self.names), list(self._entries(spec, actions))
+        starts = np.array(self._states("start", _listed(spec.start)) or [0], np.uint32)
+        if self.ending[starts].any():
+            raise ExplorerError("a start ends the game at once", "Start somewhere else.", "start")
+        state, action, next_state, probability, reward = map(np.array, zip(*entries, strict=True))
+
+        def reach(sources: np.ndarray, targets: np.ndarray, roots: np.ndarray) -> np.ndarray:
+            first = np.concatenate([[0], np.cumsum(np.bincount(sources, minlength=count))])
+            return distances(first, targets[np.argsort(sources, kind="stable")], roots)
+
+        distance = reach(state, next_state, starts)
+        if (is_goal := self.ending == SUCCEEDS).any() and distance[is_goal].max() < 0:
+            raise ExplorerError(
+                "no goal can be reached from the start", "Add a move that leads there.", "goal"
+            )
+        ending, counts = (
+            self.ending[next_state],
+            np.bincount(state * len(actions) + action, minlength=count * len(actions)),
+        )
+        return Model(
+            Outcomes.pack(counts, probability, next_state, reward, ending, action),
+            tuple(actions),
+            starts,
+            spec.max_moves or max(100, 4 * count),
+            depth=max(int(distance.max()), 1),
+            best_repeatable_reward=float(reward[ending == GOES_ON].max(initial=-1e9)),
+            may_trap=bool((reach(next_state, state, np.flatnonzero(self.ending)) < 0).any()),
+        )
+
+
+def _listed(names: str | list[str]) -> list[str]:
+    return [names] if isinstance(names, str) else names
+
+
+def _check_names(names: list[str]) -> None:
+    for name in names:
+        if not name or plain(name, LONGEST_NAME) != name:
+            cure = f"Use 1 to {LONGEST_NAME} visible characters, with no space at either end."
+            raise ExplorerError(f"{name[:50]!r} cannot be a name", cure, "states")
+
+
+def _chances(edges: list[Edge]) -> list[float]:
+    total, unset = sum(edge.p or 0.0 for edge in edges), sum(edge.p is None for edge in edges)
+    if total > 1 + 1e-9 or (not unset and total < 1 - 1e-9):
+        cure = "Make them sum to 1, or leave out a p to give it the rest."
+        raise ExplorerError(f"the probabilities sum to {total:.10g}", cure)
+    return [max(1 - total, 0) / unset if edge.p is None else edge.p for edge in edges]
