@@ -1,9 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench screenshots
+.PHONY: run test lint bench screenshots stress
 
-run: .venv/installed-gym
+run: .venv/installed-ml
 	@$(BIN)/tui-explorer $(ARGS)
 
 test: .venv/installed-dev
@@ -17,6 +17,9 @@ lint: .venv/installed-dev
 
 bench: .venv/installed-bench
 	$(BIN)/python -m benchmarks $(ARGS)
+
+stress: .venv/installed-dev
+	$(BIN)/python -m tests.stress $(ARGS)
 
 screenshots: .venv/installed-bench
 	$(BIN)/python -m screenshots.take $(ARGS)

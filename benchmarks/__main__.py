@@ -3,7 +3,14 @@ import sys
 import tempfile
 from importlib import import_module
 
-NAMES = ("app", "server", "defaults", "sweeps", "speed")  # JAX last: its threads do not mix with forking
+NAMES = (
+    "app",
+    "server",
+    "defaults",
+    "sweeps",
+    "features",
+    "speed",
+)  # JAX last: its threads do not mix with forking
 
 with tempfile.TemporaryDirectory() as home:
     os.environ["TUI_EXPLORER_HOME"] = home

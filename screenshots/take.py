@@ -51,6 +51,15 @@ SHOTS = {
     "generated": Shot(
         "first-steps --seed 3", "N @kind right right down 36 enter @Cave_36 f t @done", (140, 50)
     ),
+    "copycat": Shot(
+        "mud --seed 1",
+        "up up right right right right down down"
+        + " right" * 6
+        + " @GOAL f t @done M @Choose enter @examples._F",
+    ),
+    "evaluation": Shot("cliff --seed 1", "M @Choose down enter @Test_accuracy"),
+    "regions": Shot("frozen-lake-8 --seed 1", "M @Choose down down enter @Inertia"),
+    "blackboard": Shot("cliff --seed 1", "M @Choose up enter @Euclidean" + " ]" * 7 + " @hard-margin n"),
     "diagnosis": Shot("near-and-far --seed 1", "f T @algorithm down down down down 0.7 enter @done"),
 }
 CLASS_GAMES = ("ddsddwdd", "sssddddddwww", "dddsddwdd", "ddsssddddwww", "ddsddwdd", "dddsddswwdd")

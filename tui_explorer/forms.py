@@ -2,9 +2,9 @@
 
 import re
 import tomllib
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import msgspec
 from msgspec import inspect
@@ -29,6 +29,12 @@ def convert(data: object, form: type[Form], place: str = "") -> Form:
     """Check `data` against a struct or a bounded type. Keys and fixed words may be in any letter case."""
     checked = _checked_at(place, data, _type_info(form)) if place else _checked(data, _type_info(form))
     return msgspec.convert(checked, form)
+
+
+def convert_parts(typed: Mapping[str, object], form: type[Form]) -> Form:
+    """A struct from those of some flags or fields that are its own and are filled in."""
+    names = [field.name for field in msgspec.structs.fields(cast(Any, form))]
+    return convert({name: typed[name] for name in names if typed.get(name) not in (None, "")}, form)
 
 
 _type_info: Callable[[Any], inspect.Type] = cache(inspect.type_info)

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from tui_explorer.cli import classes, learn, levels, play, scores, sweep
+from tui_explorer.cli import classes, examples, learn, levels, play, scores, sweep
 from tui_explorer.errors import ExplorerError, suggest
 from tui_explorer.text import plain
 
@@ -21,7 +21,8 @@ class Commands(click.Group):
         return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
-        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # on a lab machine its idle threads add up
+        for threads in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
+            os.environ.setdefault(threads, "1")  # on a lab machine their idle threads add up
         gc.set_threshold(500_000)  # importing makes many objects, and no garbage worth the search
         atexit.register(gc.freeze)  # nor is any worth it at the exit
         try:
@@ -47,6 +48,7 @@ for command in (
     *learn.COMMANDS,
     sweep.sweep,
     *scores.COMMANDS,
+    *examples.COMMANDS,
     *classes.COMMANDS,
 ):
     main.add_command(command)

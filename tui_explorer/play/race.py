@@ -7,8 +7,8 @@ from msgspec import Meta, Struct
 
 from tui_explorer.learning.agent import Agent
 from tui_explorer.learning.measured import Checkpoint, MeasuredRun, episodes_to_reach
-from tui_explorer.learning.policy import TIE, best_actions
-from tui_explorer.learning.settings import Settings, default_gamma
+from tui_explorer.learning.perfect import PerfectPlayer
+from tui_explorer.learning.settings import Settings
 from tui_explorer.learning.solver import Solver
 from tui_explorer.play.session import next_seed
 from tui_explorer.progress import Progress
@@ -50,15 +50,8 @@ def train_opponent(solver: Solver, settings: Settings, strength: str, progress: 
 
 
 def perfect_opponent(solver: Solver) -> Opponent:
-    """It expects par: unlike a Q-table, it knows how many moves are left."""
-    unhurried = solver.optimal_agent(default_gamma(solver.model))
-
-    def choose(game: Game) -> int:
-        best = best_actions(solver.table(solver.values(game.moves_left - 1), state=game.state), TIE)
-        direct = int(unhurried.policy[game.state])  # with time to spare, dawdling would tie with it
-        return direct if best[direct] else int(best.argmax())
-
-    return Opponent("perfect", choose, unhurried, ())
+    player = PerfectPlayer(solver)
+    return Opponent("perfect", player.choose, player.unhurried, ())
 
 
 class SavedRace(Struct, kw_only=True):
@@ -87,9 +80,13 @@ class Round(NamedTuple):
 
 
 class Race:
-    def __init__(self, level: Level, seed: int, best_of: int, opponent: Opponent) -> None:
+    def __init__(
+        self, level: Level, seed: int, best_of: int, opponent: Opponent, copycat: Opponent | None = None
+    ) -> None:
         self.level, self.seed, self.best_of, self.opponent = level, seed, best_of, opponent
         self.rounds: list[Round] = []
+        self.copycat = copycat  # a third runner, who has no part in the tally
+        self.copycat_games: list[Game] = []
         self.next_round()
 
     @property
@@ -114,6 +111,8 @@ class Race:
     def next_round(self) -> None:
         seed = next_seed(self.seed, len(self.rounds))
         self.rounds.append(Round(Game(self.level, seed), Game(self.level, seed)))
+        if self.copycat:
+            self.copycat_games.append(Game(self.level, seed))
 
     def move(self, action: int) -> None:
         mine = self.round.mine
@@ -121,12 +120,21 @@ class Race:
             mine.move(action)
             self.agent_moves()
 
+    def _running(self) -> list[tuple[Opponent, Game]]:
+        runners = [(self.opponent, self.round.theirs)]
+        runners += [(self.copycat, self.copycat_games[-1])] if self.copycat else []
+        return [(runner, game) for runner, game in runners if not game.over]
+
+    @property
+    def agents_are_done(self) -> bool:
+        return not self._running()
+
     def agent_moves(self, count: int = 1) -> None:
-        theirs = self.round.theirs
-        for _ in range(count):
-            if theirs.over:
-                return
-            theirs.move(self.opponent.choose(theirs))
+        for runner, game in self._running():
+            for _ in range(min(count, game.moves_left)):
+                if game.over:
+                    break
+                game.move(runner.choose(game))
 
     def replay(self, games: list[list[int]]) -> None:
         for index, actions in enumerate(games):

@@ -52,6 +52,7 @@ class Session:
         self.gave_up = False
         self.game = Game(level, seed)
         self.opponent: Agent | None = None  # in a two-player game
+        self.opponent_name = ""
         self.reviewed: tuple[Game, Review] | None = None
         self.stop = player.enrolment.lab.stop_for(level) if player.enrolment else None
         self.lock = self.stop.lock if self.stop else Options()
@@ -145,6 +146,10 @@ class Session:
             self.keep_unfinished()
         if self.fog:
             self.fog.see(self.game)
+
+    def face(self, name: str, opponent: Agent, second: bool) -> None:
+        self.opponent_name, self.opponent = name, opponent
+        self.restart(second)
 
     def _let_opponent_move(self) -> None:
         """The chosen opponent, or else the shown worker's table as it stands, or else a random mover."""

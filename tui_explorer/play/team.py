@@ -28,6 +28,10 @@ class Team:
     def snapshot(self) -> Snapshot | None:
         return self.selected.snapshot if self.selected else None
 
+    @property
+    def settings(self) -> Settings | None:
+        return self.snapshot.agent.settings if self.snapshot else None
+
     def train(self, settings: Settings, speed: float | None = None) -> Worker:
         self._make_room()
         trainer = Trainer(

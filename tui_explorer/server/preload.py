@@ -2,6 +2,7 @@
 
 import gc
 import pkgutil
+from contextlib import suppress
 from importlib import import_module
 
 import tui_explorer
@@ -14,6 +15,8 @@ for name in (
     *[f"ui.screens.{each.name}" for each in pkgutil.iter_modules(screens.__path__)],
 ):
     import_module(f"tui_explorer.{name}")
+with suppress(tui_explorer.ExplorerError):  # the ml extra is optional
+    import_module("tui_explorer.ui.screens.examples.menu")
 tui_explorer.train("textbook", steps=100)  # loads all of the compiled code
 tui_explorer.solve("textbook")
 gc.freeze()

@@ -26,6 +26,13 @@ class Command(NamedTuple):
 
 
 DIRECTIONS = ("up,k,w", "right,l,d", "down,j,s", "left,h,a")
+
+
+def forward(direction: int) -> int:
+    """In a list, right and down go on, and left and up go back."""
+    return 1 if direction in (1, 2) else -1
+
+
 MOVE = Command("move", "", "Move", "Also h j k l, or w a s d")
 
 TRAIN = Command("train", "t", "Train", "Start a worker that learns this level")
@@ -65,6 +72,9 @@ UNDO = Command("undo", "u,ctrl+z", "Undo", "Take back the last change")
 REDO = Command("redo", "U,ctrl+y", "Redo", "Make it again")
 LESS_SLIP = Command("less_slip", "comma", "Less slip", "Make the ground firmer")
 MORE_SLIP = Command("more_slip", "full_stop", "More slip", "Make the ground more slippery")
+EXAMPLES = Command(
+    "examples", "M", "From examples", "The copycat, classifiers, k-means and the blackboard", spoils=True
+)
 LAB = Command("lab", "c", "Class", "See your tasks and the class board")
 
 THEME = Command("theme", "ctrl+t", "Theme", "Choose the colours")

@@ -93,6 +93,27 @@ class GridLevel(Level):
         on_map = 0 <= row < self.height and 0 <= column < self.width
         return (row, column) if on_map else None, tuple(rules.positions[landed].tolist())
 
+    def facts(self) -> dict[str, np.ndarray]:
+        """What a person would notice about each state, by name."""
+        rules, symbols = self._rules, np.array(self.rows).view("U1").reshape(self.height, -1)
+        held, cell = np.divmod(self._places, len(rules.positions))
+        has_key = (held & rules.key_bit) > 0
+        landed = np.where(has_key[:, None], rules.destinations(cell, True), rules.destinations(cell, False))
+        worse = [
+            s
+            for s, tile in self.tiles.items()
+            if s not in self.goals and (tile.ends or tile.reward < self.spec.step_reward)
+        ]
+        is_bad = np.isin(symbols, worse)[tuple(rules.positions.T)]
+        facts: dict[str, np.ndarray] = {"row": self.cells[:, 0], "column": self.cells[:, 1]}
+        facts |= {f"wall {name}": landed[:, way] == cell for way, name in enumerate(self.model.actions)}
+        facts |= {f"danger {name}": is_bad[landed[:, way]] for way, name in enumerate(self.model.actions)}
+        return (
+            facts
+            | {"has key": has_key}
+            | {f"has gem {gem + 1}": held >> gem & 1 for gem in range(rules.gems)}
+        )
+
     def states_in(self, rows: slice, columns: slice, held: int) -> Ints:
         """The state of each cell in a part of the map, or -1 where the robot can never be."""
         index = self._rules.index[rows, columns]

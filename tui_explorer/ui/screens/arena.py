@@ -64,7 +64,7 @@ class Arena(Page):
             here = firsts.index(piles.index(level.moves[self.choice][0]))
             self._choice = firsts[(here + direction - 1) % len(firsts)]
         else:
-            self._choice += 1 if direction in (1, 2) else -1
+            self._choice += commands.forward(direction)
 
     def play_choice(self) -> bool:
         if (action := self.choice) is not None:

@@ -1,6 +1,8 @@
 """The ways from the main screen to the others. Each is imported on first use, to keep the start quick."""
 
 from functools import partial
+from importlib import import_module
+from types import ModuleType
 
 from tui_explorer.errors import ExplorerError
 from tui_explorer.learning.agent import Agent
@@ -13,7 +15,6 @@ class Doors(Workshop):
     def __init__(self) -> None:
         super().__init__()
         self._last_experiment: dict[str, str] = {}
-        self.opponent_name = ""
 
     def open_level(self, level_id: str) -> None:
         self.explorer.in_background(
@@ -35,7 +36,9 @@ class Doors(Workshop):
 
         snapshot = self.session.team.snapshot
         guest = snapshot.agent if snapshot and snapshot.status == "loaded" else None
-        form = race_form(self.session, self.shown_settings or self.session.settings(), guest is not None)
+        form = race_form(
+            self.session, self.session.team.settings or self.session.settings(), guest is not None
+        )
         if self.session.level.model.two_player:
             self.ask(form, partial(self._duel, guest))
         else:
@@ -51,8 +54,8 @@ class Doors(Workshop):
             session.player.limits.cpu.rest()
 
         def begin(opponent: Opponent) -> None:
-            session.opponent, self.opponent_name, self.message = opponent.agent, opponent.name, ""
-            session.restart(plan.second)
+            self.message = ""
+            session.face(opponent.name, opponent.agent, plan.second)
 
         self.explorer.in_background(partial(find_opponent, session.solver, plan, guest, progress), begin)
 
@@ -73,7 +76,7 @@ class Doors(Workshop):
     def do_step(self) -> None:
         from tui_explorer.ui.screens.step import StepScreen
 
-        self.app.push_screen(StepScreen(self.shown_settings))
+        self.app.push_screen(StepScreen(self.session.team.settings))
 
     def do_sweep(self) -> None:
         from tui_explorer.ui.screens.sweep import SweepScreen, sweep_form
@@ -86,7 +89,7 @@ class Doors(Workshop):
     def do_iterate(self) -> None:
         from tui_explorer.ui.screens.iteration import IterationScreen
 
-        self.app.push_screen(IterationScreen((self.shown_settings or self.session.settings()).gamma))
+        self.app.push_screen(IterationScreen((self.session.team.settings or self.session.settings()).gamma))
 
     def do_edit(self) -> None:
         from tui_explorer.ui.screens.editor import EditorScreen
@@ -100,6 +103,15 @@ class Doors(Workshop):
             generate_form(self.session),
             lambda make: self.explorer.in_background(make, self.explorer.open_level),
         )
+
+    def do_examples(self) -> None:
+        def show(menu: ModuleType) -> None:
+            self.message = ""
+            if self.app.screen is self:
+                self.app.push_screen(menu.ExamplesMenu())
+
+        self.message = "Loading scikit-learn."
+        self.explorer.in_background(partial(import_module, "tui_explorer.ui.screens.examples.menu"), show)
 
     def do_quiz(self) -> None:
         from tui_explorer.ui.screens.quiz import Quiz

@@ -57,7 +57,7 @@ class InstructorScreen(BoardPage):
         self.show("errors", mistake_map(mistakes.level, mistakes.count), f"Where the class errs · {stop.id}")
 
     def do_move(self, direction: int) -> None:
-        step = 1 if direction in (1, 2) else -1
+        step = commands.forward(direction)
         if direction % 2:
             self._place = (self._place + step) % len(self.enrolment.lab.stops)
             self.poll()

@@ -100,7 +100,7 @@ class LabScreen(BoardPage):
             self.show("ranking", Lines([[(line, "")] for line in words]), "Hand-in")
 
     def do_move(self, direction: int) -> None:
-        self._place = (self._place + (1 if direction in (1, 2) else -1)) % len(self._items)
+        self._place = (self._place + commands.forward(direction)) % len(self._items)
 
     def do_proceed(self) -> None:
         level = self._items[self._place][0].level()

@@ -124,7 +124,7 @@ class LevelsScreen(Page):
         self._place, self._game, self._opening = place % len(self._ids), 0, False
 
     def do_move(self, direction: int) -> None:
-        step = 1 if direction in (1, 2) else -1
+        step = commands.forward(direction)
         if direction % 2 == 0:
             self._go_to(self._place + step)
         else:

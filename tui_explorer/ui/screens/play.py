@@ -47,7 +47,7 @@ class PlayScreen(Doors):
             commands.LEVELS,
         ),
         *(commands.REVIEW, commands.QUIZ, commands.FOG, commands.WATCH, commands.TUNE, commands.OVERLAY),
-        *(commands.SWEEP, commands.ITERATE, commands.EDIT, commands.GENERATE),
+        *(commands.SWEEP, commands.ITERATE, commands.EDIT, commands.GENERATE, commands.EXAMPLES),
         *WHILE_TRAINING,
         *(commands.NEXT, commands.PREVIOUS, commands.PROCEED, commands.REPEAT),
         *(commands.SAVE_AGENT, commands.LOAD_AGENT, commands.EXPORT),
@@ -114,7 +114,11 @@ class PlayScreen(Doors):
             session.best_score, session.best_skill, greedy, session.par, slippery, not session.secret
         )
         opponent = (
-            self.opponent_name if session.opponent else f"worker {selected}" if snapshot else "a random mover"
+            session.opponent_name
+            if session.opponent
+            else f"worker {selected}"
+            if snapshot
+            else "a random mover"
         )
         duel = duel_view(session.reviewed[0] if session.reviewed else None, opponent, greedy)
         self.show("aside", duel if level.model.two_player else score, "You vs agent")

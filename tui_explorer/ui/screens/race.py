@@ -8,7 +8,7 @@ from tui_explorer import forms
 from tui_explorer.learning.agent import Agent
 from tui_explorer.learning.review import Review
 from tui_explorer.learning.settings import Settings
-from tui_explorer.play.race import GUEST, STRENGTHS, BestOf, Race, SavedRace, find_opponent
+from tui_explorer.play.race import GUEST, STRENGTHS, BestOf, Opponent, Race, SavedRace, find_opponent
 from tui_explorer.play.session import Session, next_seed
 from tui_explorer.progress import Cancelled
 from tui_explorer.text import signed
@@ -62,8 +62,9 @@ class RaceScreen(Arena):
         commands.RESTART._replace(title="Rematch", help="Race again with new dice"),
     )
 
-    def __init__(self, plan: SavedRace, guest: Agent | None = None) -> None:
+    def __init__(self, plan: SavedRace, guest: Agent | None = None, copycat: Agent | None = None) -> None:
         super().__init__()
+        self._copycat = Opponent.of("copycat", copycat) if copycat else None
         self._plan, self._guest = plan, guest
         self.race: Race | None = None
         self._reviews: dict[Game, Review] = {}
@@ -83,7 +84,7 @@ class RaceScreen(Arena):
             session.player.limits.cpu.rest()
 
         opponent = find_opponent(session.solver, plan, self._guest, progress)
-        race = Race(session.level, plan.seed, plan.best_of, opponent)
+        race = Race(session.level, plan.seed, plan.best_of, opponent, self._copycat)
         race.replay(plan.games)
         self._reviews = {each.mine: session.review(each.mine) for each in race.finished_rounds}
         return race
@@ -112,7 +113,8 @@ class RaceScreen(Arena):
             )
             return
         mine, theirs = race.round
-        scene = with_game(Scene(level, rival=theirs.state, choice=self.choice), mine)
+        copycat = race.copycat_games[-1].state if race.copycat else None
+        scene = with_game(Scene(level, rival=theirs.state, copycat=copycat, choice=self.choice), mine)
         self.show("board", board(scene), level.name)
         reviews = [self._reviews[each.mine] for each in race.rounds if each.mine in self._reviews]
         skill = sum(review.skill for review in reviews) / len(reviews) if reviews else None
@@ -138,7 +140,7 @@ class RaceScreen(Arena):
         if race is None or race.round.mine.over:
             return
         race.move(action)
-        mine, theirs = race.round
+        mine = race.round.mine
         if mine.over:
             self.session.record(mine, "race")
             self.explorer.in_background(
@@ -148,7 +150,7 @@ class RaceScreen(Arena):
 
             def catch_up(moves: int) -> bool:
                 race.agent_moves(moves)
-                return not theirs.over
+                return not race.agents_are_done
 
             self.animate_moves(catch_up)
 
@@ -158,7 +160,7 @@ class RaceScreen(Arena):
             self.play_choice()
             return
         self.stop_animating()
-        if not race.round.theirs.over:
+        if not race.agents_are_done:
             race.agent_moves(race.level.model.max_moves)
         elif not race.over:
             race.next_round()
@@ -166,7 +168,9 @@ class RaceScreen(Arena):
     def do_restart(self) -> None:
         if old := self.race:
             self.stop_animating()
-            self.race = Race(old.level, next_seed(old.seed, len(old.rounds)), old.best_of, old.opponent)
+            self.race = Race(
+                old.level, next_seed(old.seed, len(old.rounds)), old.best_of, old.opponent, old.copycat
+            )
 
     def do_review(self) -> None:
         if finished := [each.mine for each in (self.race.rounds if self.race else []) if each.mine.over]:
@@ -179,7 +183,9 @@ class RaceScreen(Arena):
             games = [each.mine.actions for each in race.rounds]
             saved = msgspec.structs.replace(self._plan, seed=race.seed, games=games)
             last_is_played = len(race.rounds) == race.best_of and race.round.mine.over
-            resumable = not (race.over or last_is_played) and self._plan.opponent != GUEST
+            resumable = (
+                not (race.over or last_is_played) and self._plan.opponent != GUEST and not self._copycat
+            )
             self.session.keep("race", saved if resumable else None)
 
     def do_back(self) -> None:

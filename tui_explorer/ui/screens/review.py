@@ -68,7 +68,7 @@ class ReviewScreen(Arena):
         self.place = min(max(place, 0), len(self.review.verdicts) - 1 if self.review else 0)
 
     def do_move(self, direction: int) -> None:
-        self._go_to(self.place + (1 if direction in (1, 2) else -1))
+        self._go_to(self.place + commands.forward(direction))
 
     def _browse(self, rows: int) -> None:
         self._go_to(self.place + rows)

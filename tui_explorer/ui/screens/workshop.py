@@ -5,7 +5,6 @@ from pathlib import Path
 from tui_explorer import files
 from tui_explorer.errors import ExplorerError
 from tui_explorer.learning.agent import Agent
-from tui_explorer.learning.settings import Settings
 from tui_explorer.play.worker import Worker
 from tui_explorer.storage.agents import load_agent, save_agent
 from tui_explorer.ui.screens.lenses import Lensed
@@ -24,11 +23,6 @@ class Workshop(Lensed):
             raise NoAgentYet
         return self.session.team.selected
 
-    @property
-    def shown_settings(self) -> Settings | None:
-        snapshot = self.session.team.snapshot
-        return snapshot.agent.settings if snapshot else None
-
     def do_train(self, options: Options | None = None) -> None:
         self.session.train(options)
         self.session.player.prefer(has_trained=True)
@@ -37,7 +31,9 @@ class Workshop(Lensed):
         from tui_explorer.ui.screens.tuning import settings_form
 
         self.ask(
-            settings_form("Train a worker", self.session, self.shown_settings or self.session.settings()),
+            settings_form(
+                "Train a worker", self.session, self.session.team.settings or self.session.settings()
+            ),
             self.do_train,
         )
 

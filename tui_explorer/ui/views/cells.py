@@ -80,6 +80,7 @@ class CellPainter:
         self._you, self._rival, self._lit = (
             None if state is None else level.cell(state) for state in (scene.you, scene.rival, scene.lit)
         )
+        self._copycat = None if scene.copycat is None else level.cell(scene.copycat)
         self._trail = {(row, column) for row, column in level.cells[list(scene.trail)].tolist()}
         self._looks = {symbol: tile_look(level, symbol) for symbol in level.tiles}
         self._middle = (self.height - 1) // 2
@@ -133,6 +134,8 @@ class CellPainter:
         ]
 
     def _marker(self, cell: Cell) -> tuple[str, str] | None:
+        if cell == self._copycat:
+            return ("@" * (cell == self._you) + "Q" * (cell == self._rival) + "&")[: self.width], "teal"
         if cell == self._you:
             face = FACES.get(self.scene.ending, "[@]") if self.width >= 3 else "@"
             return "@Q" if cell == self._rival else face, YOU

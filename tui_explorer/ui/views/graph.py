@@ -70,7 +70,7 @@ class GraphView:
 
     def _node(self, state: int) -> tuple[str, str]:
         scene, name, ending = self.scene, self.level.names[state][:12], self.level.ending[state]
-        marks = "@" * (state == scene.you) + "Q" * (state == scene.rival)
+        marks = "@" * (state == scene.you) + "Q" * (state == scene.rival) + "&" * (state == scene.copycat)
         text = f"{marks} {name}".strip() + (f" {scene.patches[state].text}" if state in scene.patches else "")
         role = PAPERS.get(ending, "on panel")
         if marks or state == scene.lit:

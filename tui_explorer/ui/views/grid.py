@@ -63,6 +63,8 @@ class GridView:
             items.append([("@", f"bold {YOU}"), (" you", "muted")])
         if scene.rival is not None:
             items.append([("Q", f"bold {AGENT}"), (" agent", "muted")])
+        if scene.copycat is not None:
+            items.append([("&", "bold teal"), (" copycat", "muted")])
         symbols = level.symbols if scene.known is None else {level.rows[r][c] for r, c in scene.known}
         for symbol in sorted(symbols, key=lambda symbol: (symbol not in level.goals, symbol)):
             tile = level.tiles[symbol]

@@ -14,11 +14,11 @@ def race_rounds(race: Race) -> View:
     rows = []
     for index, each in enumerate(race.rounds, 1):
         winner, role = WINNERS[each.lead] if each.mine.over and each.theirs.over else ("", "")
-        scores = [
-            (f"{fitted(game.score, 7):>8}", colour) for game, colour in zip(each, (YOU, AGENT), strict=True)
-        ]
-        rows.append(Row([(str(index), "muted")], [*scores, (f"{winner:>8}", f"bold {role}")]))
-    heading = Row([("game", "")], [(f"{'you':>8}{'agent':>8}{'winner':>8}", "")])
+        runners = zip((*each, *race.copycat_games[index - 1 : index]), (YOU, AGENT, "teal"), strict=False)
+        scores = [(f"{fitted(game.score, 6):>7}", colour) for game, colour in runners]
+        rows.append(Row([(str(index), "muted")], [*scores, (f"{winner:>7}", f"bold {role}")]))
+    names = ("you", "agent", *["copy"] * bool(race.copycat), "winner")
+    heading = Row([("game", "")], [("".join(f"{name:>7}" for name in names), "")])
     return Stack(Listing(rows, len(rows) - 1, heading), [[("Agent: ", "muted"), (race.opponent.name, AGENT)]])
 
 

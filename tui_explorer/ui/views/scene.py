@@ -23,6 +23,7 @@ class Scene:
     level: Level
     you: int | None = None  # the player's state
     rival: int | None = None  # the agent's state
+    copycat: int | None = None
     ending: int = GOES_ON  # how the player's game ended
     trail: frozenset[int] = frozenset()
     agent: Agent | None = None  # whose values and arrows are shown

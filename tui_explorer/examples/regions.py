@@ -1,0 +1,52 @@
+"""k-means, on a data set or on what an agent has learned of a level."""
+
+from typing import Annotated, NamedTuple
+
+import numpy as np
+from msgspec import Meta
+from sklearn.cluster import KMeans
+from sklearn.preprocessing import StandardScaler
+
+from tui_explorer.errors import ExplorerError
+from tui_explorer.examples.datasets import features_of
+from tui_explorer.examples.models import quietly
+from tui_explorer.learning.agent import Agent
+from tui_explorer.text import counted
+from tui_explorer.world.model import Floats, Ints
+
+Groups = Annotated[int, Meta(ge=1, le=99)]
+
+
+class Clusters(NamedTuple):
+    features: list[str]
+    centers: Floats
+    labels: Ints
+    inertia: float
+
+
+def check_enough_points(x: Floats, k: int) -> None:
+    if k > (distinct := len(np.unique(x, axis=0))):
+        raise ExplorerError(
+            f"k is {k}, but there are only {counted(distinct, 'different point')}", "Lower k."
+        )
+
+
+@quietly()
+def cluster(x: Floats, features: list[str], k: int, seed: int) -> Clusters:
+    check_enough_points(x, k)
+    found = KMeans(k, n_init=10, random_state=seed % 2**32).fit(x)
+    return Clusters(features, found.cluster_centers_, found.labels_, float(found.inertia_))
+
+
+def regions(agent: Agent, k: int, seed: int) -> Clusters:
+    """Value and position are scaled to count alike. The regions are numbered from the lowest value up."""
+    facts, states = features_of(agent.level), agent.level.model.playable_states
+    columns = {"value": agent.values} | {name: facts[name] for name in ("row", "column") if name in facts}
+    scaler = StandardScaler()
+    found = cluster(
+        scaler.fit_transform(np.column_stack(list(columns.values()))[states]), list(columns), k, seed
+    )
+    order = found.centers[:, 0].argsort()
+    return found._replace(
+        centers=scaler.inverse_transform(found.centers)[order], labels=order.argsort()[found.labels]
+    )

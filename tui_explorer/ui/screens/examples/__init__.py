@@ -1,0 +1,1 @@
+"""The screens for learning from examples. Importing any of them loads scikit-learn."""
