@@ -10,6 +10,7 @@ import pexpect
 from tests.terminal import GAME, Terminal
 from tui_explorer.storage.catalogue import COURSE
 
+ESCAPE = "\x1b[27u"  # a bare one would join the key after it
 ARROWS = ["\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D"]
 OTHERS = [
     "\t",
@@ -23,13 +24,12 @@ OTHERS = [
     "\x05",
     "\x14",
     "\x10",
-    "\x1a",
     "é",
 ]
 KEYS = [
     *ARROWS * 9,
     *"\r" * 14,
-    *"\x03" * 5,
+    *[ESCAPE] * 5,
     *"tTpxfgmyroevnzbXiENMcuU[]-+,.?: 0123456789",
     *"tnvMEXe",
     *OTHERS,

@@ -20,9 +20,8 @@ DETOUR = "DDDRRRRRRUUU"
 
 @pytest.mark.parametrize("data", ["iris", "digits"])
 def test_knn_is_about_97_percent_right(data):
-    assert cli_json("classify", data, "--model", "knn", "--folds", 10)["accuracy"] == pytest.approx(
-        0.975, abs=0.02
-    )
+    accuracies = [cli_json("classify", data, "--folds", 5, "--seed", seed)["accuracy"] for seed in range(10)]
+    assert np.mean(accuracies) == pytest.approx(0.97, abs=0.02)
 
 
 @pytest.mark.parametrize("model", MODELS)

@@ -2,6 +2,7 @@ import pytest
 
 from tests.helpers import grid
 from tests.ui.pilot import running
+from tui_explorer.play.player import Player
 from tui_explorer.storage.catalogue import COURSE
 
 BEST_WAY = "right right down right right up right right"
@@ -103,9 +104,7 @@ async def test_the_palette_runs_commands(player):
     async with running(player, "cliff") as app:
         await app.press("colon")
         await app.type("review")
-        await app.app.workers.wait_for_complete()
         await app.press("enter")
-        await app.pilot.pause()
         assert "no game to review" in app.text
 
 
@@ -117,3 +116,9 @@ async def test_any_size(player):
             await app.pilot.resize_terminal(*size)
             await app.press("left")
         assert "0.745" in app.text
+
+
+async def test_the_theme_is_remembered(player):
+    async with running(player, "cliff") as app:
+        await app.press("ctrl+t down enter")
+    assert Player(player.home).preferences.theme == "explorer-light"

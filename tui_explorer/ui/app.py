@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Sequence
 from functools import cache, partial
 from pathlib import Path
-from typing import Any, ClassVar, TypeVar
+from typing import ClassVar, TypeVar
 
 from textual.app import App
 from textual.binding import Binding, BindingType
@@ -17,7 +17,7 @@ from tui_explorer.play.player import Player
 from tui_explorer.play.session import Session
 from tui_explorer.progress import Cancelled
 from tui_explorer.ui.filters import AsciiOnly, Colourless
-from tui_explorer.ui.screens.page import Page, PageCommands
+from tui_explorer.ui.screens.page import Page
 from tui_explorer.ui.screens.play import PlayScreen
 from tui_explorer.ui.themes import DARK, SIXTEEN, THEMES, Ink
 from tui_explorer.world.level import Level
@@ -29,7 +29,9 @@ BYTES_PER_SECOND = 14_000  # what a run may spend on redrawing itself
 class ExplorerApp(App[None]):
     TITLE = "Intelligent Explorer"
     CSS_PATH = Path(__file__).with_name("app.tcss")
-    COMMANDS: ClassVar[set[Any]] = {PageCommands}  # Textual's own include one that writes a file
+    ENABLE_COMMAND_PALETTE = (
+        False  # Textual's can crash on keys typed ahead, and has a command that writes a file
+    )
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c,ctrl+q", "interrupt", priority=True)]
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (64, "-usual"), (120, "-wide")]
     VERTICAL_BREAKPOINTS = [(0, "-low"), (19, "-middling"), (34, "-tall")]
@@ -157,7 +159,7 @@ class ExplorerApp(App[None]):
             self.screen.dismiss(None)
 
     def exit_from_signal(self) -> None:
-        if self._loop:
+        if self._loop and not self._loop.is_closed():
             self._loop.call_soon_threadsafe(self.exit)
 
     def put_away(self) -> None:

@@ -1,14 +1,13 @@
 """What all full screens share: the bars, the commands, and redrawing after each."""
 
 import inspect
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from datetime import datetime
 from functools import partial
 from typing import TYPE_CHECKING, ClassVar, TypeVar, cast
 
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.command import DiscoveryHit, Hit, Hits, Provider
 from textual.screen import Screen
 from textual.widget import Widget
 
@@ -168,20 +167,32 @@ class Page(Screen[None]):
 
         self.explorer.in_background(write, lambda paths: self.explorer.push_screen(Notice("Exported", paths)))
 
+    def _usable(self) -> list[Command]:
+        offered = [each for each in self.offered() if not (each.spoils and self.session.secret)]
+        return [*offered, *commands.EVERYWHERE, self.LEAVE]
+
     def do_help(self) -> None:
-        usable = [each for each in self.offered() if not (each.spoils and self.session.secret)]
-        listed = (*usable, *commands.EVERYWHERE, self.LEAVE)
         keys = [
             (" ".join(each.key_names) or ("←↑↓→" if each.name == "move" else ""), each.title, each.help)
-            for each in listed
+            for each in self._usable()
         ]
         self.app.push_screen(Notice("Help", inspect.cleandoc(self.ABOUT), keys))
 
     def do_palette(self) -> None:
-        self.app.action_command_palette()
+        from tui_explorer.ui.screens.palette import Item, Palette
+
+        listed = [each for each in self._usable() if each.name not in ("move", "palette")]
+        items = [Item(each.name, each.title, each.help, "".join(each.key_names[:1])) for each in listed]
+        self.ask(Palette("Commands", items), self._obey)
 
     def do_theme(self) -> None:
-        self.app.search_themes()
+        from tui_explorer.ui.screens.palette import Item, Palette
+
+        themes = sorted(
+            self.app.available_themes.values(), key=lambda theme: not theme.name.startswith("explorer")
+        )
+        items = [Item(theme.name, theme.name, " dark" if theme.dark else " light") for theme in themes]
+        self.ask(Palette("Themes", items), partial(setattr, self.app, "theme"))
 
     def do_ascii(self) -> None:
         self.explorer.ascii.enabled = not self.explorer.ascii.enabled
@@ -198,24 +209,3 @@ class Page(Screen[None]):
 
     def do_quit(self) -> None:
         self.do_back()
-
-
-class PageCommands(Provider):
-    """Feeds the palette with the commands of the screen under it."""
-
-    def _commands(self) -> Iterator[tuple[str, Callable[[], None], str]]:
-        if isinstance(page := self.screen, Page):
-            for each in (*page.offered(), commands.THEME, commands.ASCII, commands.HELP, page.LEAVE):
-                if each.name != "move":
-                    key = f" ({each.key_names[0]})".replace("[", "\\[") if each.keys else ""
-                    yield each.title, partial(page.action_do, each.name), each.help + key
-
-    async def discover(self) -> Hits:
-        for title, run, about in self._commands():
-            yield DiscoveryHit(title, run, help=about)
-
-    async def search(self, query: str) -> Hits:
-        matcher = self.matcher(query)
-        for title, run, about in self._commands():
-            if score := matcher.match(title) or 0.1 * (query.lower() in about.lower()):
-                yield Hit(score, matcher.highlight(title), run, help=about)
