@@ -7,7 +7,7 @@ run: .venv/installed-ml
 	@$(BIN)/tui-explorer $(ARGS)
 
 test: .venv/installed-dev
-	$(BIN)/pytest -q -n auto $(ARGS)
+	$(BIN)/pytest -q -n auto --dist loadfile $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -1,4 +1,5 @@
 import asyncio
+import shutil
 import signal
 import stat
 import sys
@@ -13,6 +14,7 @@ from tests.server.host import CODE, PASSWORD, serving
 from tests.terminal import GAME, Terminal
 
 BEST_WAY = "right right down right right up right right"
+needs_openssh = pytest.mark.skipif(not shutil.which("ssh"), reason="the OpenSSH client is not installed")
 
 
 @pytest.fixture(scope="module")
@@ -28,6 +30,7 @@ async def gone(processes):
         await asyncio.sleep(0.05)
 
 
+@needs_openssh
 def test_openssh_from_first_login_to_resumed_game(host):
     with host.openssh("Ada") as ssh:
         ssh.wait_for("Class code:")
@@ -48,6 +51,7 @@ def test_openssh_from_first_login_to_resumed_game(host):
         assert ssh.child.wait() == 0
 
 
+@needs_openssh
 def test_openssh_cannot_run_a_command(host):
     with host.openssh("runner", "echo", "ran$((1+1))") as ssh:
         ssh.wait_for("Class code:")

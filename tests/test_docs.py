@@ -1,0 +1,63 @@
+"""The manual's examples run, its links lead somewhere, and its commands exist."""
+
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.helpers import cli
+from tui_explorer.cli import main
+from tui_explorer.lab.lab_file import read_lab
+from tui_explorer.world.level_file import parse_level
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+
+
+def blocks(language):
+    return [
+        pytest.param(block, id=page.name)
+        for page in PAGES
+        for block in re.findall(rf"```{language}\n(.*?)```", page.read_text(), re.DOTALL)
+    ]
+
+
+@pytest.mark.parametrize("block", blocks("console"))
+def test_commands(block, tmp_path):
+    script = f'tui-explorer() {{ {shlex.quote(sys.executable)} -m tui_explorer "$@"; }}\n' + block.replace(
+        "$ ", ""
+    )
+    result = subprocess.run(["bash", "-ec", script], cwd=tmp_path, capture_output=True, text=True)
+    assert (result.returncode, result.stderr) == (0, "")
+
+
+@pytest.mark.parametrize("block", blocks("python"))
+def test_python(block, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    exec(block, {})
+    (saved,) = tmp_path.glob("*.np?")
+    assert cli("evaluate", re.search(r'level[(=]"(.+?)"', block)[1], saved).exit_code == 0
+
+
+@pytest.mark.parametrize("block", blocks("toml"))
+def test_files(block, tmp_path):
+    (path := tmp_path / "example.toml").write_text(block)
+    assert read_lab(str(path)).tasks if "[[level]]" in block else parse_level(block).model.states
+
+
+@pytest.mark.parametrize("block", blocks("sh"))
+def test_commands_that_do_not_end_are_at_least_well_formed(block):
+    for line in re.findall(r"^tui-explorer (.*)", block, re.MULTILINE):
+        name, *arguments = shlex.split(line, comments=True)
+        assert main.commands[name].make_context(name, arguments).params
+
+
+@each_page
+def test_links(page):
+    for target, anchor in re.findall(r"\]\(([^)#]+)#?([^)]*)\)", page.read_text()):
+        assert (page.parent / target).exists()
+        assert not anchor or f"# {anchor.replace('-', ' ')}\n" in (page.parent / target).read_text().lower()

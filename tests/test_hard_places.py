@@ -1,0 +1,54 @@
+"""Machines where little can be written, and users who press anything."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import tui_explorer
+from tests.helpers import refusal
+from tests.stress import stress
+from tests.terminal import GAME, Terminal
+from tui_explorer.storage.catalogue import SHIPPED
+
+
+def test_an_install_with_nowhere_to_cache_still_solves(tmp_path):
+    """A file in a folder's place blocks writing even for root."""
+    package = shutil.copytree(
+        Path(tui_explorer.__file__).parent,
+        tmp_path / "tui_explorer",
+        ignore=shutil.ignore_patterns("__pycache__"),
+    )
+    shutil.copytree(SHIPPED, package / "levels", dirs_exist_ok=True)
+    (blocked := package / "learning" / "__pycache__").touch()
+    env = os.environ | dict.fromkeys(
+        ("HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR", "TUI_EXPLORER_HOME"), str(blocked)
+    )
+    output = subprocess.check_output(
+        [sys.executable, "-m", "tui_explorer", "check", "cliff"], cwd=tmp_path, env=env
+    )
+    assert b"-13" in output
+
+
+def test_a_home_that_cannot_be_written_is_reported_and_the_game_goes_on(tmp_path):
+    (tmp_path / "file").touch()
+    with Terminal(*GAME, "first-steps", TUI_EXPLORER_HOME=str(tmp_path / "file" / "home")) as game:
+        game.wait_for("q Quit")
+        game.press("d d s d d w d d")
+        game.wait_for("cannot create")
+        game.wait_for("GOAL!")
+        game.press("r d")
+        game.wait_for("Move 1 of")
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs Linux's always-full device")
+@pytest.mark.parametrize("flag", ["--save", "--csv"])
+def test_a_full_disk(flag):
+    assert "No space left" in refusal("train", "cliff", flag, "/dev/full")
+
+
+def test_random_keys(tmp_path):
+    assert stress(500, seed=1, folder=str(tmp_path)) == []
