@@ -56,6 +56,7 @@ NAMED = 'state,up,right,down,left\n"0,0",1.5,2,3,4\n"0,1",5,6,7,-8\n'
         "1.5,2,3,4\n5, 6, 7, -8\n0,0,0,0",
         "1.5e0 2 3 4\n  5 6 7 -8\n0 0 0 0\n",
         "up\tright\tdown\tleft\n1.5\t2\t3\t4\n5\t6\t7\t-8\n0\t0\t0\t0",
+        'My table\n\nup,right,state,down,left,\n1.5,2,"0,0",3,4,\n5,6,"0,1",7,-8,\n',
         ",0,1,2,3\n0,1.5,2,3,4\n1,5,6,7,-8\n2,0,0,0,0\n",
     ],
 )
@@ -76,7 +77,7 @@ def test_an_exported_table_loads_again(tmp_path, level):
         ("1.5", "x", "line 2: 'x' is not"),
         ("1.5", "nan", "state 0,0, action up"),
         ('"0,1"', "9", "unknown state '9'"),
-        (",-8", "", "line 3: there are 3"),
+        (",-8", "", "line 3: there are 4 cells"),
     ],
 )
 def test_bad_csv(tmp_path, old, new, words):

@@ -33,7 +33,7 @@ def test_the_scorebook_replays_and_resumes(home):
 def test_the_agent_keeps_its_policy():
     assert cli_json("evaluate", "textbook", SAMPLES / "agent-format-1.npz")[
         "expected_score"
-    ] == pytest.approx(SCORE)
+    ] == pytest.approx(-2.47421192)
 
 
 def test_the_hand_in_is_graded_the_same():

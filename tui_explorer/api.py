@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from tui_explorer.errors import ExplorerError
 from tui_explorer.learning.agent import Agent
 from tui_explorer.learning.diagnosis import diagnose
 from tui_explorer.learning.reports import sweep_summary
@@ -17,23 +16,10 @@ from tui_explorer.learning.solver import Solver
 from tui_explorer.learning.sweep import DEFAULT_SEEDS, Sweep
 from tui_explorer.progress import Progress, ignore
 from tui_explorer.storage import agents
-from tui_explorer.storage.agents import save_agent
 from tui_explorer.storage.catalogue import load_level
 from tui_explorer.world.game import Game, read_moves
 from tui_explorer.world.level import Level
 from tui_explorer.world.options import Options
-
-__all__ = [
-    "ExplorerError",
-    "evaluate",
-    "load_agent",
-    "load_level",
-    "review",
-    "save_agent",
-    "solve",
-    "sweep",
-    "train",
-]
 
 LevelLike = Level | str | Path
 

@@ -14,6 +14,11 @@ class ExplorerError(Exception):
         super().__init__(problem, cure, place)
         self.problem, self.cure, self.place = problem, cure, place
 
+    @property
+    def sentence(self) -> str:
+        """For a screen, where no "Error:" comes first."""
+        return str(self) if self.place else str(self)[:1].upper() + str(self)[1:]
+
     def __str__(self) -> str:
         where = f"{self.place}: " if self.place else ""
         return plain(f"{where}{self.problem}. {self.cure}".strip(), limit=600)

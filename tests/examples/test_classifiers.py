@@ -123,7 +123,7 @@ async def test_evaluation_regions_and_the_blackboard(player):
         await app.press("M down enter m")
         assert all(words in app.text for words in ("setosa", "Likelihood × prior", "Test accuracy"))
         await app.press("T right right enter")
-        assert "too few examples" in app.text
+        assert "There are too few examples" in app.text
         await app.press("q down enter plus")
         assert "k = 5" in app.text and "Inertia" in app.text
         await app.press("q down enter f")

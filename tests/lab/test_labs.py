@@ -114,6 +114,11 @@ def test_a_hand_in_from_another_machine_is_not_overwritten(tmp_path):
         ("questions = 2", "at_least = 2", "a quiz task has no 'at_least'"),
         ("questions = 2", "", "no target"),
         ("Mine.txt", "clif", "Did you mean 'cliff'?"),
+        (
+            "alpha = 0.5 }",
+            'steps = 9 }\n[[level.task]]\nkind = "train"\nat_most = 1\nup_to.episodes = 5',
+            "the lock on episodes",
+        ),
         ("0.5", "5", "lock, alpha: 5 is out of range"),
         ('"train"', '"train"\nusing = { alpha = 0.1 }', "the lock on alpha"),
     ],

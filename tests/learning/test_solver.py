@@ -11,6 +11,7 @@ from tui_explorer.learning import solver as solver_module
 from tui_explorer.learning.solver import Solver
 from tui_explorer.world.generators import generate
 from tui_explorer.world.grid import GridLevel
+from tui_explorer.world.level_file import parse_level
 
 CELLS = ("0,0", "0,1", "0,2", "1,0", "1,2", "2,0", "2,1", "2,2", "2,3")
 
@@ -121,3 +122,18 @@ def test_a_large_maze_has_its_length_as_par():
 def test_the_default_gamma_suits_a_start_that_is_walled_in():
     trained = train(grid("S..G/####/S..."))
     assert trained.expected_score == trained.par == (8 - 100) / 2
+
+
+def test_a_loop_that_pays_nothing_keeps_no_overestimate():
+    fall = '[states.B]\ngo = { to = "lost", reward = -20 }'
+    gamble = 'go = [{ to = "won", reward = 10 }, { to = "B" }]'
+    level = parse_level(f'goal = "won"\nfail = "lost"\n[states.A]\nstay = "A"\n{gamble}\n{fall}')
+    assert solve(level, 1).agent.by_name()["values"] == {"A": 0, "B": -20}
+
+
+def test_a_long_evaluation_comes_in_slices(monkeypatch):
+    level, heard = grid("S../..G", "slip = 0.1\nmax_moves = 999"), []
+    whole = Solver(level).evaluate(policy := np.zeros(6, int))
+    monkeypatch.setattr(solver_module, "BACKUPS_PER_SLICE", 0)
+    assert Solver(level, heard.append).evaluate(policy) == pytest.approx(whole)
+    assert len(heard) == 4

@@ -28,7 +28,7 @@ def waits(monkeypatch):
 
 
 async def answer(gate, name, *answers):
-    dialogue = gate.dialogue(name)
+    dialogue = gate.dialogue(name, "127.0.0.1")
     step = await anext(dialogue)
     for each in answers:
         step = await dialogue.asend(each)
@@ -54,7 +54,7 @@ async def test_wrong_codes_never_hold_up_the_right_one(gate, waits):
 
 
 async def test_of_two_who_take_one_name_at_once_only_one_gets_it(gate):
-    dialogues = [gate.dialogue("sam") for _ in range(2)]
+    dialogues = [gate.dialogue("sam", "127.0.0.1") for _ in range(2)]
     for dialogue in dialogues:
         await anext(dialogue)
         await dialogue.asend("the-code")
@@ -71,3 +71,22 @@ def test_training_time_is_shared_across_the_server(tmp_path, monkeypatch):
     for _ in range(3):  # each has just used a second, of half a core for all
         CpuShare(ledger, cores=0.5).rest()
     assert rests == [1, 3, 5]
+
+
+async def test_a_name_that_was_removed_starts_afresh(gate, tmp_path):
+    (left_behind := Classroom.at(tmp_path).home("ann").data).mkdir(parents=True)
+    await answer(gate, "ann", "the-code", "secret")
+    assert not left_behind.exists()
+
+
+async def test_an_unreadable_account_refuses_only_that_name(gate, tmp_path):
+    (Classroom.at(tmp_path).accounts / "ann").mkdir(parents=True)
+    with pytest.raises(ExplorerError, match="cannot read this account"):
+        await answer(gate, "ann")
+    assert isinstance(await answer(gate, "bob", "the-code", "secret"), Admitted)
+
+
+async def test_the_line_of_guesses_at_one_name_is_short(gate, waits):
+    await answer(gate, "ann", "the-code", "secret")
+    ends = await asyncio.gather(*[answer(gate, "ann", "wrong") for _ in range(20)], return_exceptions=True)
+    assert sum(isinstance(end, ExplorerError) for end in ends) == 20 - login.LONGEST_LINE

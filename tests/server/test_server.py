@@ -154,13 +154,13 @@ CRASHING = """
 import sys
 from pathlib import Path
 from tui_explorer.lab.classroom import Classroom
-from tui_explorer.lab.lab_file import course_lab
+from tui_explorer.lab.lab_file import read_lab
 from tui_explorer.server import seat
 from tui_explorer.ui.screens.play import PlayScreen
 PlayScreen.do_train = lambda self: 1 / 0
 seat._take_terminal = lambda ticket: None
 (room := Classroom.at(Path(sys.argv[1]))).cpu_ledger.touch()
-seat.sit(seat.Ticket(room, course_lab(), "sam", "", {"TERM": "xterm"}, 1))
+seat.sit(seat.Ticket(room, read_lab("course"), "sam", "", {"TERM": "xterm"}, 1))
 """
 
 
@@ -210,11 +210,11 @@ async def test_however_it_stops_no_process_is_left_and_no_game_is_lost(tmp_path,
     assert cli_json("results", "--data", tmp_path)[0]["skill first-steps"] == 3
 
 
-async def test_limits_and_the_kept_key_and_code(tmp_path):
-    with serving(tmp_path) as host:
+async def test_limits_and_the_kept_key_code_and_lab(tmp_path):
+    with serving(tmp_path, "--lab", "two-hours") as host:
         kept = host.greeting.split("Class code")[1]
     with serving(tmp_path, "--max-students", "1", "--idle-minutes", "0.04") as host:
-        assert kept in host.greeting
+        assert kept in host.greeting and "two hours" in host.greeting
         async with host.student("one", kept.split()[0], PASSWORD) as one:
             await one.wait_for("q Quit")
             async with host.student("two", kept.split()[0], PASSWORD) as two:

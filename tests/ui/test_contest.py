@@ -51,7 +51,7 @@ async def test_step_shows_the_arithmetic_of_both_kinds_of_move(player):
     async with running(player, "first-steps") as app:
         await app.press("n right")
         assert "Your move: chose right, r = -1" in app.text
-        assert "Q(0,0 right) ← 0 + 0.5×(-1 + 0.9×0 - 0)" in app.text
+        assert "Q(0,0 right) ←─ 0 + 0.5×(-1 + 0.9×0 - 0)" in app.text
         assert "-0.5" in app.text
         await app.press("n")
         assert "Explored" in app.text or "Exploited" in app.text

@@ -1,3 +1,5 @@
+import asyncio
+
 import pytest
 
 from tests.ui.pilot import running
@@ -48,3 +50,11 @@ async def test_every_algorithm_trains_steps_and_races(player, algorithm):
         assert f"Step · {algorithm}" in app.text
         await app.press("q v enter down")
         assert app.app.screen.race.opponent.agent.settings.algorithm == algorithm
+
+
+async def test_work_may_outlive_its_screen(player):
+    async with running(player, "cliff") as app:
+        await app.press("i")
+        screen = app.app.screen
+        await app.press("q")
+        assert await asyncio.get_running_loop().run_in_executor(None, lambda: screen.session) is app.session

@@ -122,3 +122,9 @@ async def test_the_theme_is_remembered(player):
     async with running(player, "cliff") as app:
         await app.press("ctrl+t down enter")
     assert Player(player.home).preferences.theme == "explorer-light"
+
+
+async def test_opening_the_same_level_again_loses_no_move(player):
+    async with running(player, "cliff") as app:
+        await app.press("up right o enter")
+        assert "Move 2 of" in app.text

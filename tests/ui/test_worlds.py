@@ -11,9 +11,9 @@ def squeezed(text):
 async def test_the_step_view_reproduces_the_rooms_episodes(player):
     async with running(player, "rooms") as app:
         await app.press("n right enter")
-        assert "Q(B F) ← 0 + 1×(100 + 0.8×0 - 0)" in app.text
+        assert "Q(B F) ←─ 0 + 1×(100 + 0.8×0 - 0)" in app.text
         await app.press("r enter")
-        assert "Q(D B) ← 0 + 1×(0 + 0.8×100 - 0)" in app.text
+        assert "Q(D B) ←─ 0 + 1×(0 + 0.8×100 - 0)" in app.text
         await app.press("right enter")
         assert "D - *80 0 - 0 -" in squeezed(app.text)
 
@@ -100,3 +100,11 @@ async def test_generating_obeys_a_servers_limit_and_a_large_map_scrolls(home):
         assert "from 4 to 50" in app.text
         await app.press("backspace 0 enter" + " down" * 12)
         assert "12 @" in squeezed(app.text)
+
+
+async def test_work_after_a_save_is_kept_too(player):
+    async with running(player, "cliff") as app:
+        await app.press("E up 8 ctrl+s enter right 7")
+    async with running(player, player.last_level()) as app:
+        await app.press("E")
+        assert app.app.screen.draft.level.rows[2].startswith("$~")

@@ -1,12 +1,15 @@
 from contextlib import suppress
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.helpers import grid
 from tui_explorer import ExplorerError, load_level
+from tui_explorer.forms import convert
 from tui_explorer.storage.catalogue import COURSE, SHIPPED
+from tui_explorer.world.graph import GraphLevel, GraphSpec
 from tui_explorer.world.level_file import parse_level
 
 CLEAN = 'slip = 0.1\nmap = """\nS.X\n..G\n"""\n[tiles.G]\nreward = 3\neffect = "exit"\n'
@@ -92,3 +95,23 @@ def test_any_edit_gives_a_level_or_a_message(level_id, start, cut, typed):
 def test_the_course_lists_every_shipped_level_and_each_says_what_to_notice():
     assert {path.stem for path in SHIPPED.glob("*.toml")} == set(COURSE)
     assert all(20 < len(load_level(level_id).description) <= 78 for level_id in COURSE)
+
+
+EDGE = st.sampled_from(["a", "b", "end"])
+MOVE = (
+    EDGE
+    | st.builds(dict, to=EDGE)
+    | st.lists(st.builds(dict, to=EDGE, reward=st.integers(0, 9)), min_size=1, max_size=6)
+)
+STATES = st.fixed_dictionaries(
+    {name: st.dictionaries(st.sampled_from("zxy"), MOVE, min_size=1) for name in "ba"}
+)
+
+
+@given(st.sampled_from(COURSE).map(load_level) | STATES)
+def test_the_stored_source_gives_the_very_same_table(level):
+    if isinstance(level, dict):
+        level = GraphLevel("graph", convert({"fail": "end", "states": level}, GraphSpec))
+    again = parse_level(level.source)
+    assert (again.fingerprint, again.model.actions) == (level.fingerprint, level.model.actions)
+    assert all(map(np.array_equal, again.model.outcomes, level.model.outcomes))

@@ -30,7 +30,9 @@ csv_option = click.option(
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 @click.option("--port", type=click.IntRange(0, 65535), default=2222, show_default=True)
 @click.option("--code", envvar="TUI_EXPLORER_CODE", help="The class code.  [default: one is made and kept]")
-@click.option("--lab", "lab_name", metavar="FILE", help="A lab file, or two-hours.")
+@click.option(
+    "--lab", "lab_name", metavar="FILE", help="A lab file, two-hours or course.  [default: the last]"
+)
 @click.option("--max-students", type=click.IntRange(1, 1000), default=100, show_default=True)
 @click.option("--idle-minutes", type=click.FloatRange(0.01, 10_000), default=30, show_default=True)
 @data_option
@@ -47,12 +49,13 @@ def serve(
     import asyncio
 
     from tui_explorer.lab.classroom import Classroom
-    from tui_explorer.lab.lab_file import course_lab, read_lab
+    from tui_explorer.lab.lab_file import Lab, read_lab
     from tui_explorer.server.server import Server, Setup
 
     if not host.strip() or (code is not None and not code.strip()):
         raise ExplorerError("--host and --code cannot be empty", "Give a value, or leave the option out.")
-    classroom, lab = Classroom.at(data), read_lab(lab_name) if lab_name else course_lab()
+    classroom, lab = Classroom.at(data), read_lab(lab_name) if lab_name else None
+    lab = lab or (classroom.load(Lab) if classroom.has(Lab) else read_lab("course"))
     server = Server(classroom, lab, Setup(host, port, code and code.strip(), max_students, 60 * idle_minutes))
 
     def announce(actual_port: int) -> None:

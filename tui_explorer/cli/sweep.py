@@ -80,6 +80,8 @@ def _print(planned: "Sweep", as_json: bool) -> None:
         echo_json(summary)
         return
     shown = [name for name in summary[0] if name not in ("steps", "episodes", "command")]
-    heading = ["±" if name.endswith("_ci") else name.removesuffix("_score") for name in shown]
+    heading = [
+        "±" if name.endswith("_ci") else name.removesuffix("_score").removesuffix("_rate") for name in shown
+    ]
     echo_table(heading, [[entry[name] for name in shown] for entry in summary])
     echo(f"\nMean scores over the seeds; ± is a 95% confidence interval.\nRepeat with: {planned.command}")

@@ -16,7 +16,7 @@ from tui_explorer.world.model import Floats, Ints
 from tui_explorer.world.nim import NimLevel
 
 BUNDLED = {"iris": load_iris, "digits": load_digits}
-MOST_STATES = 50_000
+CLASSIFIED_STATES = 50_000
 MOST_EXAMPLES = 3000  # an SVM's time grows with the square of this
 MOST_FROM_A_GAME = 500
 PERFECT_GAMES = 20
@@ -55,9 +55,9 @@ def bundled(name: str) -> Dataset:
 
 def features_of(level: Level) -> dict[str, Floats]:
     """A few readable facts about every state, leaving out those that never vary."""
-    if level.model.states > MOST_STATES:
+    if level.model.states > CLASSIFIED_STATES:
         raise ExplorerError(
-            f"this works on levels of up to {MOST_STATES:,} states", "Choose a smaller one.", level.id
+            f"this works on levels of up to {CLASSIFIED_STATES:,} states", "Choose a smaller one.", level.id
         )
     states = np.arange(level.model.states)
     facts: dict[str, np.ndarray] = {"state number": states}

@@ -29,7 +29,7 @@ def steps(problem: Problem) -> list[Frame]:
             raise ExplorerError("There are no points", "Place some with 1 and 2.")
         frames = list(itertools.islice(METHODS[problem.choices.method](problem), MOST_FRAMES))
     except ExplorerError as error:
-        return [Frame([str(error)])]
+        return [Frame([error.sentence])]
     return frames + [Frame([f"It stops here, after {MOST_FRAMES:,} steps."])] * (len(frames) == MOST_FRAMES)
 
 
@@ -118,7 +118,7 @@ def _perceptron(problem: Problem) -> Iterator[Frame]:
             else:
                 text += [
                     f"It says {said}: wrong.",
-                    f"w ← {written(weights)} + {rate:g}×({target} - {said})×{written(point)}",
+                    f"w ←─ {written(weights)} + {rate:g}×({target} - {said})×{written(point)}",
                 ]
                 weights, updates = weights + rate * (target - said) * point, updates + 1
                 text.append(f"w = {written(weights)}")

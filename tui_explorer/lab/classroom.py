@@ -65,6 +65,9 @@ class Classroom:
     def save(self, value: Lab | Board) -> None:
         files.write_text(self._path(type(value)), msgspec.json.encode(value).decode(), OWNER_ONLY)
 
+    def has(self, kind: type) -> bool:
+        return self._path(kind).exists()
+
     def load(self, kind: type[Stored]) -> Stored:
         path, cure = self._path(kind), "Run `tui-explorer serve` first, or name its folder with --data."
         try:

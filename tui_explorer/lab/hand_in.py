@@ -8,6 +8,7 @@ from pathlib import Path
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from tui_explorer import files, forms
 from tui_explorer.errors import ExplorerError
@@ -25,7 +26,7 @@ from tui_explorer.world.game import Game
 from tui_explorer.world.options import Options
 
 FORMAT = 1
-MOST_SLICES = 2000  # about 2,000 million updates, to repeat one run
+MOST_SLICES = 5000  # about 5,000 million updates, to repeat one run
 
 
 class Played(Struct):
@@ -113,10 +114,11 @@ def grade_folder(lab: Lab, folder: Path, progress: Progress = ignore) -> list[St
         except ExplorerError as error:
             standings.append(no_standing(lab, plain(str(path.relative_to(folder))), error))
     names = Counter(each.name.casefold() for each in standings)
-    twice = "this name is on more than one file"
     return [
-        msgspec.structs.replace(each, problem=twice) if names[each.name.casefold()] > 1 else each
-        for each in standings
+        replace(each, problem=f"{each.problem} {path.name} is one of {copies} files with this name".strip())
+        if (copies := names[each.name.casefold()]) > 1
+        else each
+        for each, path in zip(standings, paths, strict=True)
     ]
 
 
@@ -131,11 +133,17 @@ class Grader:
             raise ExplorerError(f"it is for another lab, '{body.lab}'", "Grade it with that lab's file.")
         try:
             skills = [(game.level, self._skill(game)) for game in body.games if game.level in self._solvers]
+            repeated, too_long = [], False
             for stop, task in self.lab.tasks:
-                run = proof(stop, task, body.trainings) if task.kind == "train" else None
-                if run and not abs(self._retrain(run) - run.score) < 1e-6:
+                if task.kind != "train" or (run := proof(stop, task, body.trainings)) is None:
+                    continue
+                if (score := self._retrain(run)) is None:
+                    too_long = True
+                elif abs(score - run.score) < 1e-6:
+                    repeated.append(run)
+                else:
                     raise ValueError(f"a run on {stop.id} does not give its score")
-            result = standing(self.lab, plain(body.name), Work(skills, body.trainings, body.answers))
+            result = standing(self.lab, plain(body.name), Work(skills, repeated, body.answers))
         except (ExplorerError, ValueError, KeyError, ArithmeticError) as error:
             raise ExplorerError(f"altered ({error})", "Ask for the file as the game wrote it.") from None
         changed = (
@@ -143,7 +151,9 @@ class Grader:
             if set(body.levels) == self._solvers.keys()
             else "made with other levels; only shared ones count"
         )
-        return msgspec.structs.replace(result, problem=changed)
+        return replace(
+            result, problem=changed or "a run is too long to repeat, and is not counted" * too_long
+        )
 
     def _skill(self, played: Played) -> float:
         solver = self._solvers[played.level]
@@ -152,7 +162,7 @@ class Grader:
             raise ValueError(f"a game on {solver.level.id} does not replay to its score")
         return review_game(game, solver).skill
 
-    def _score_of_run(self, claimed: Training) -> float:
+    def _score_of_run(self, claimed: Training) -> float | None:
         solver = self._solvers[claimed.level]
         options = forms.convert(msgspec.to_builtins(claimed.settings), Options)  # checks the ranges
         run = Run(solver.level, resolve(solver.level, options))
@@ -160,4 +170,4 @@ class Grader:
             if run.done:
                 return solver.evaluate(run.policy()).score
             run.advance(run.slice)
-        raise ValueError(f"a run on {solver.level.id} is too long to repeat")
+        return None

@@ -1,5 +1,6 @@
 """Reading a lab file into a Lab, which carries its own copy of every level."""
 
+import math
 from pathlib import Path
 
 from msgspec import Struct
@@ -59,6 +60,8 @@ class Lab(Struct, frozen=True):
 
 def read_lab(name: str) -> Lab:
     """A shipped lab's id, or a path."""
+    if name.lower() == "course":  # every shipped level, and no tasks
+        return _build(LabSpec(name="The course", level=[StopSpec(level_id) for level_id in COURSE]), Path())
     shipped = {path.stem: path for path in (SHIPPED / "labs").glob("*.toml")}
     path = shipped.get(name.lower(), Path(name))
     if not path.suffix and not path.exists():
@@ -68,11 +71,6 @@ def read_lab(name: str) -> Lab:
     text = files.read_text(path)
     with located(path):
         return _build(forms.convert(forms.parse_toml(text), LabSpec), path)
-
-
-def course_lab() -> Lab:
-    """The whole course with no tasks, for a server that is given no lab."""
-    return _build(LabSpec(name="The course", level=[StopSpec(level_id) for level_id in COURSE]), Path())
 
 
 def _build(spec: LabSpec, path: Path) -> Lab:
@@ -98,7 +96,13 @@ def _stop(spec: LabSpec, entry: StopSpec, folder: Path) -> Stop:
     for count, task in enumerate(entry.task, 1):
         with located(f"task {count}"):
             task.check(solver.par)
+            if task.kind == "train" and level.model.two_player and solver.par < 0:
+                raise ExplorerError(
+                    "the first player loses here, so every agent expects -1", "Use other piles."
+                )
             locked = lock.given()
+            if lock.steps or lock.episodes:  # one length rules out the other
+                locked = {"steps": math.inf, "episodes": math.inf} | locked
             clashes = [name for name, value in task.using.given().items() if locked.get(name, value) != value]
             clashes += [name for name, most in task.up_to.given().items() if locked.get(name, most) > most]
             if clashes:

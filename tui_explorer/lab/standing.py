@@ -71,9 +71,13 @@ def no_standing(lab: Lab, name: str, problem: object) -> Standing:
 
 
 def proof(stop: Stop, task: Task, trainings: Sequence[Training]) -> Training | None:
-    """The first run that completes a train task."""
+    """The shortest run that completes a train task."""
     allowed = (run for run in trainings if run.level == stop.fingerprint and run.settings.obeys(stop.lock))
-    return next(filter(task.accepts_run, allowed), None)
+    return min(
+        filter(task.accepts_run, allowed),
+        key=lambda run: run.settings.steps or run.settings.episodes or 0,
+        default=None,
+    )
 
 
 def _right_answers(stop: Stop, answers: Sequence[Answer]) -> int:

@@ -54,8 +54,8 @@ def sweep(
 @compiled
 def follow(
     world: Outcomes, policy: Indices, moves: int, chance: Floats, present: Indices, count: int
-) -> tuple[float, float, float]:
-    """Carry the chance of being in each state forward: the expected score, P(success) and P(cut off).
+) -> tuple[float, float, int]:
+    """Carry the chance of being in each state forward: the expected score, P(success), and the new `count`.
 
     Both arrays have two rows, for this move and the next. Only states in `present` are visited.
     """
@@ -79,10 +79,7 @@ def follow(
         count = reached
         if count == 0:
             break
-    cut_off = 0.0
-    for state in present[moves % 2, :count]:
-        cut_off += chance[moves % 2, state]
-    return score, success, cut_off
+    return score, success, count
 
 
 @compiled

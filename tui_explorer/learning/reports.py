@@ -40,10 +40,18 @@ def sweep_summary(sweep: Sweep) -> list[dict[str, object]]:
 
 def sweep_runs(sweep: Sweep) -> Sheet:
     rows = (
-        [*_labels(sweep, settings).values(), seed, expected, _finite(training), int(steps), int(episodes)]
+        [
+            *_labels(sweep, settings).values(),
+            seed,
+            expected,
+            _finite(training),
+            success,
+            int(steps),
+            int(episodes),
+        ]
         for settings, tally in _finished(sweep)
         for seeds, scores in tally.batches
-        for seed, (expected, training, steps, episodes) in zip(seeds, scores.tolist(), strict=True)
+        for seed, (expected, training, success, steps, episodes) in zip(seeds, scores.tolist(), strict=True)
     )
     return Sheet((*_labels(sweep, sweep.settings[0]), "seed", *SCORES), rows)
 
@@ -62,7 +70,10 @@ def _finished(sweep: Sweep) -> list[tuple[Settings, Tally]]:
 
 
 def _labels(sweep: Sweep, settings: Settings) -> dict[str, object]:
-    return {name: getattr(settings, name) for name in (*ALWAYS_NAMED, *sweep.lists)}
+    falling = [
+        name for name in ("alpha_schedule", "epsilon_schedule") if getattr(settings, name) != "constant"
+    ]
+    return {name: getattr(settings, name) for name in (*ALWAYS_NAMED, *falling, *sweep.lists)}
 
 
 def _finite(value: float) -> float | None:

@@ -14,7 +14,7 @@ from tui_explorer.learning.agent import Agent
 from tui_explorer.learning.policy import TIE, best_actions
 from tui_explorer.progress import Progress, ignore
 from tui_explorer.world.level import Level
-from tui_explorer.world.model import GOES_ON, Flags, Floats, Ints
+from tui_explorer.world.model import GOES_ON, Flags, Floats, Ints, Outcomes
 
 SETTLED = 1e-14
 BACKUPS_PER_SLICE = 20_000_000
@@ -116,9 +116,16 @@ class Solver:
         chance, present = np.zeros((2, model.states)), np.empty((2, model.states), np.int64)
         chance[0, starts], present[0, : len(starts)] = 1 / len(starts), starts
         actions = np.ascontiguousarray(policy, np.int64)
-        return Evaluation(
-            *self._backups.follow(model.outcomes, actions, model.max_moves, chance, present, len(starts))
-        )
+        score = success = 0.0
+        count, left = len(starts), model.max_moves
+        while left and count:
+            if left < model.max_moves:
+                self.progress(1 - left / model.max_moves)
+            # An even number of moves leaves the chances in the first row, where the next slice starts.
+            moves = min(left, 2 * (BACKUPS_PER_SLICE // self._size + 100))
+            gained, won, count = self._backups.follow(model.outcomes, actions, moves, chance, present, count)
+            score, success, left = score + gained, success + won, left - moves
+        return Evaluation(score, success, float(chance.sum()))
 
     def measure(self, policy: Ints) -> float:
         """What learning curves show: the expected score.
@@ -150,9 +157,15 @@ class Solver:
         return score >= self.par - (1e-9 if self.model.deterministic else 0.03) * max(abs(self.par), 1)
 
     def _iterate(
-        self, gamma: float, order: Ints, values: Floats, after: Floats, most: int
+        self,
+        gamma: float,
+        order: Ints,
+        values: Floats,
+        after: Floats,
+        most: int,
+        world: Outcomes | None = None,
     ) -> tuple[int, bool]:
-        world, gamma = self.model.outcomes, gamma * self.model.turn_sign
+        world, gamma = world or self.model.outcomes, gamma * self.model.turn_sign
         sweeps, settled = 0, False
         while sweeps < most and not settled:
             if sweeps:  # most levels settle long before the limit, so this is a guess that only rises
@@ -188,6 +201,12 @@ class Solver:
             values[order] = model.outcomes.reward.min() * reach
         doubtful = gamma == 1 and self._may_diverge
         most = PATIENCE // self._size + 20 if doubtful else 10 * PATIENCE // self._size + 100_000
+        rewards = model.outcomes.reward
+        if gamma == 1 and not model.two_player and rewards.min() < 0 < rewards.max() and (rewards == 0).any():
+            # A loop that pays nothing would keep any early overestimate. The costs alone give a start below it.
+            self._iterate(
+                gamma, order, values, values, most, model.outcomes._replace(reward=np.minimum(rewards, 0))
+            )
         if self._iterate(gamma, order, values, values, most)[1]:
             return values
         drift = self.look_further(values, gamma) - values

@@ -26,7 +26,7 @@ from tui_explorer.world.options import Options
 Seeds = Annotated[int, msgspec.Meta(ge=1, le=10**9)]
 
 LISTS = ("algorithm", "planning_steps", "initial_q", "gamma", "epsilon", "alpha")
-SCORES = ("expected_score", "training_score", "steps", "episodes")
+SCORES = ("expected_score", "training_score", "success_rate", "steps", "episodes")
 DEFAULTS = Options(episodes=500)
 DEFAULT_SEEDS = 30
 MOST_BYTES = 2 * 10**9
@@ -91,8 +91,8 @@ def run_batch(source: str, settings: Settings, seeds: range, heartbeat: Progress
     for seed in seeds:
         run = Run(solver.level, msgspec.structs.replace(settings, seed=seed)).finish(heartbeat)
         training, curve = run.training_score, run.curve().score
-        score = solver.evaluate(run.policy()).score
-        rows.append((score, math.nan if training is None else training, run.steps, run.episodes))
+        score, success, _ = solver.evaluate(run.policy())
+        rows.append((score, math.nan if training is None else training, success, run.steps, run.episodes))
         sums = sums[:, : len(curve)]
         sums += (curve[: sums.shape[1]], curve[: sums.shape[1]] ** 2)
     return Tally(((seeds, np.array(rows)),), sums.copy())
@@ -124,6 +124,8 @@ class Sweep:
             dict(zip(self.lists, each, strict=True)) for each in itertools.product(*self.lists.values())
         )
         self.settings = [resolve(level, Options.of(**self._fixed, **each), DEFAULTS) for each in combinations]
+        if "planning_steps" in self.varied and all(each.algorithm != "dyna-q" for each in self.settings):
+            raise ExplorerError("only dyna-q plans", "Add it to the algorithms.", "planning_steps")
         with located("the last seed"):
             Options.of(seed=self.settings[0].seed + self.seeds - 1)
         self.tallies: list[Tally | None] = [None] * len(self.settings)

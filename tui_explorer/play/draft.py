@@ -8,7 +8,7 @@ from tui_explorer import forms
 from tui_explorer.errors import ExplorerError
 from tui_explorer.world.grid import Cell, GridLevel, GridSpec
 
-MOST_STATES = 50_000  # every edit compiles the level, and must do so between two keys
+EDITOR_STATES = 50_000  # every edit compiles the level, and must do so between two keys
 UNDO_STEPS = 500
 STEP_REWARDS = (-10, -5, -2, -1, -0.5, -0.2, -0.1, -0.04, -0.02, -0.01, 0, 0.01, 0.1, 1)
 SLIPS = (0, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 2 / 3, 0.8, 1)
@@ -18,7 +18,7 @@ class Draft:
     """It may lack a way to the goal for a while, but it always has a start."""
 
     def __init__(self, level: GridLevel, most_states: int) -> None:
-        self._most_states = min(most_states, MOST_STATES)
+        self._most_states = most_states
         self.level = self._compile(level.id, level.spec)
         self.saved = self.level.spec
         self._undo: list[GridSpec] = []
@@ -29,7 +29,10 @@ class Draft:
         return self.level.spec == self.saved
 
     def _compile(self, level_id: str, spec: GridSpec) -> GridLevel:
-        return GridLevel(level_id, spec, draft_limit=self._most_states)
+        (level := GridLevel(level_id, spec, draft_limit=min(self._most_states, EDITOR_STATES))).check_fits(
+            self._most_states
+        )
+        return level
 
     def change(self, merge: bool = False, **keys: Any) -> None:
         """With `merge`, it is undone together with the change before."""

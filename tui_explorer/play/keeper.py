@@ -15,6 +15,7 @@ class Keeper:
     def __init__(self) -> None:
         self.on_problem: Callable[[str], None] = lambda message: None
         self.problem = ""
+        self._is_stuck = False
         self._waiting: deque[Write] = deque()
         self._thread = ThreadPoolExecutor(1, "keeper")
 
@@ -39,4 +40,8 @@ class Keeper:
                 self._waiting[0]()
                 self._waiting.popleft()
         except ExplorerError as error:
+            self._is_stuck = True
             self.report(error)
+        else:
+            if self._is_stuck:
+                self._is_stuck, self.problem = False, ""

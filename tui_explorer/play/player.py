@@ -60,14 +60,17 @@ class Player:
         self.preferences = load_preferences(home)
         self.on_task_done: Callable[[str], object] = lambda wording: None
         self.tasks_done: list[bool] = []
-        if enrolment:
-            self.keeper.submit(partial(self._take_stock, enrolment), patience=1)
+        self.take_stock(patience=1)
 
-    def store(self, write: Write, patience: float = 0.0) -> None:
+    def store(self, write: Write) -> None:
         """Write something that may count towards the lab."""
-        self.keeper.submit(write, patience)
+        self.keeper.submit(write)
+        self.take_stock()
+
+    def take_stock(self, patience: float = 0.0) -> None:
+        """Tick the lab's tasks, and bring the hand-in up to date."""
         if self.enrolment:
-            self.keeper.submit(partial(self._take_stock, self.enrolment))
+            self.keeper.submit(partial(self._take_stock, self.enrolment), patience)
 
     def _take_stock(self, enrolment: Enrolment) -> None:
         lab, name = enrolment.lab, enrolment.name
@@ -78,6 +81,7 @@ class Player:
                     self.on_task_done(task.wording)
             if enrolment.hand_in:
                 write_hand_in(enrolment.hand_in, lab, name, self.scorebook)
+            self.keeper.problem = ""
         except ExplorerError as error:  # it must not hold up the games behind it
             self.keeper.report(error)
 

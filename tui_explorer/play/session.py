@@ -10,7 +10,7 @@ import msgspec
 import numpy as np
 
 from tui_explorer.errors import ExplorerError
-from tui_explorer.lab.standing import add_work
+from tui_explorer.lab.standing import add_work, stored_work
 from tui_explorer.lab.tasks import Answer, Training
 from tui_explorer.learning.agent import Agent
 from tui_explorer.learning.policy import best_actions
@@ -30,6 +30,7 @@ from tui_explorer.world.level import Level
 from tui_explorer.world.options import MAX_SEED, Options
 
 State = TypeVar("State", bound=msgspec.Struct)
+AUTOSAVE_SECONDS = 1.0
 COMMIT_PATIENCE = 0.5
 
 
@@ -58,7 +59,7 @@ class Session:
         self.lock = self.stop.lock if self.stop else Options()
         self._last_finished: Game | None = None
         self._ids: dict[Game, int] = {}
-        self._questions = 0
+        self._questions = len(player.read(lambda book: stored_work(book, Answer)))  # so that none comes twice
 
         self._past = past = player.read(lambda book: book.entries(level))
         self.best_score = max((entry.score for entry in past), default=None)
@@ -216,9 +217,11 @@ class Session:
         saved = SavedGame(game.seed, game.actions, game.second)
         self.keep(self.mode, saved if game.moves and not game.over else None)
 
-    def keep(self, mode: str, state: msgspec.Struct | None) -> None:
+    def keep(self, mode: str, state: msgspec.Struct | None, level: Level | None = None) -> None:
         text = None if state is None else msgspec.json.encode(state).decode()
-        self.player.keeper.submit(lambda: self.player.scorebook.keep_unfinished(self.level, mode, text))
+        self.player.keeper.submit(
+            lambda: self.player.scorebook.keep_unfinished(level or self.level, mode, text)
+        )
 
     def close(self) -> None:
         self.gave_up = True

@@ -1,5 +1,6 @@
 """Names and their password hashes: one file for each name, so that two processes never clash."""
 
+import os
 import re
 import secrets
 import time
@@ -15,6 +16,7 @@ from tui_explorer.lab.classroom import OWNER_ONLY, Classroom
 NAME = re.compile(r"[a-z0-9][a-z0-9._-]{0,23}")
 RESERVED = ("agent", "par")  # rows of the class board
 MOST_ACCOUNTS = 2000
+UNREADABLE = "unreadable"
 TEMPORARY = "temporary "
 READABLE = "abcdefghjkmnpqrstuvwxyz23456789"  # no characters that look alike on a projector
 
@@ -41,15 +43,19 @@ class Accounts:
 
     def record(self, name: str) -> str | None:
         """It changes with the password, and is None if there is no such name."""
-        with suppress(FileNotFoundError):
+        try:
             return (self._folder / name).read_text(errors="replace")
-        return None
+        except FileNotFoundError:
+            return None
+        except OSError:  # no password matches this, and no other name is affected
+            return UNREADABLE
 
     def create(self, name: str, hashed: str) -> None:
         if self.record(name) is not None:
             raise ExplorerError("someone has just taken that name", "Log in with another.")
         if len(self._classroom.names()) >= MOST_ACCOUNTS:
             raise ExplorerError("the server has no room for more names", "Ask your instructor.")
+        self._move_home_aside(name)  # a removed student's process may have saved one last time
         self.store(name, hashed)
 
     def store(self, name: str, record: str) -> None:
@@ -57,20 +63,24 @@ class Accounts:
 
     def reset(self, typed: str) -> str:
         """A password for one login. Merely clearing the old one would let any classmate take the name."""
-        password = readable_secret()
-        self.store(self._known(typed), TEMPORARY + HASHER.hash(password))
+        password, name = readable_secret(), self._known(typed)
+        self.store(name, TEMPORARY + HASHER.hash(password))
+        os.chown(self._folder / name, self._folder.stat().st_uid, -1)  # under sudo it would be root's
         return password
 
     def remove(self, typed: str) -> None:
         """Frees the name. Its work is moved aside, so the next holder of the name starts afresh."""
         name = self._known(typed)
-        home = self._classroom.home(name).data
-        with files.reporting("move", home):
+        with files.reporting("remove", self._folder / name):
             (self._folder / name).unlink()
-            if home.exists():
-                home.rename(
-                    files.make_folder(self._classroom.folder / "removed", 0o700) / f"{name}-{time.time_ns()}"
-                )
+        self._move_home_aside(name)
+
+    def _move_home_aside(self, name: str) -> None:
+        home = self._classroom.home(name).data
+        with files.reporting("move", home), suppress(FileNotFoundError):
+            home.rename(
+                files.make_folder(self._classroom.folder / "removed", 0o700) / f"{name}-{time.time_ns()}"
+            )
 
     def _known(self, typed: str) -> str:
         if typed.lower() not in (names := self._classroom.names()):

@@ -50,7 +50,7 @@ class Connection(asyncssh.SSHServer):
         if self._logins > MOST_LOGINS:
             self.ssh.close()
             return False
-        self._dialogue = self._gate.dialogue(username)
+        self._dialogue = self._gate.dialogue(username, self.ssh.get_extra_info("peername", ("",))[0])
         return await self._challenge(anext(self._dialogue))
 
     async def validate_kbdint_response(

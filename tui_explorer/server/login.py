@@ -5,19 +5,21 @@ import hmac
 import logging
 import time
 from collections import defaultdict
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, AsyncIterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from tui_explorer.errors import ExplorerError
-from tui_explorer.server.accounts import HASHER, TEMPORARY, Accounts, clean_name, is_password
+from tui_explorer.server.accounts import HASHER, TEMPORARY, UNREADABLE, Accounts, clean_name, is_password
 
 log = logging.getLogger(__name__)
 
 TRIES = 3  # for one connection
 SHORTEST_PASSWORD, LONGEST_PASSWORD = 6, 200
 FIRST_DELAY, LONGEST_DELAY = 1.0, 8.0
+LONGEST_LINE = 8
 FORGIVEN_AFTER = 300.0
 
 
@@ -40,6 +42,20 @@ class Misses:
     turn: asyncio.Lock = field(default_factory=asyncio.Lock)
     delay: float = 0.0
     until: float = 0.0
+    waiting: int = 0
+
+    @asynccontextmanager
+    async def in_line(self) -> AsyncIterator[None]:
+        if self.waiting >= LONGEST_LINE:
+            raise ExplorerError(
+                "someone is guessing at this name", "Try again shortly, and tell your instructor."
+            )
+        self.waiting += 1
+        try:
+            async with self.turn:
+                yield
+        finally:
+            self.waiting -= 1
 
     def add(self) -> None:
         is_fresh = time.monotonic() > self.until + FORGIVEN_AFTER
@@ -51,18 +67,21 @@ class Misses:
 
 
 class Gate:
-    """Nothing is counted by address, because a class shares one."""
+    """No address is ever slowed as a whole, because a class shares one."""
 
     def __init__(self, accounts: Accounts, code: str) -> None:
         self._accounts, self._code = accounts, code
-        self._by_name: defaultdict[str, Misses] = defaultdict(Misses)
+        self._guesses: defaultdict[tuple[str, str], Misses] = defaultdict(Misses)
         self._wrong_codes = Misses()
         self._hashing = ThreadPoolExecutor(2, "hashing")
 
-    async def dialogue(self, typed_name: str) -> Dialogue:
+    async def dialogue(self, typed_name: str, address: str) -> Dialogue:
         """Yields prompts, is sent their answers, and ends by yielding Admitted or raising."""
         name = clean_name(typed_name)
         record, note = self._accounts.record(name), ""
+        if record == UNREADABLE:
+            log.error("%s: cannot read the account file", name)
+            raise ExplorerError("the server cannot read this account", "Ask your instructor.")
         if record is None:
             prompt = Prompt(f"Welcome, {name}. You are new here.", "Class code: ", echo=True)
         else:
@@ -72,7 +91,7 @@ class Gate:
         for _ in range(TRIES):
             answer = yield prompt
             if await (
-                self._check_code(answer) if record is None else self._check_password(name, record, answer)
+                self._check_code(answer) if record is None else self._check_password(address, record, answer)
             ):
                 break
             log.info("%s: wrong %s", name, "class code" if record is None else "password")
@@ -83,11 +102,10 @@ class Gate:
         if record is None or record.startswith(TEMPORARY):
             for _ in range(TRIES):
                 password = yield Prompt(note, "Choose a password: ")
-                if SHORTEST_PASSWORD <= len(password) <= LONGEST_PASSWORD and not self._is_code(password):
+                is_known = self._is_code(password) or password == answer
+                if SHORTEST_PASSWORD <= len(password) <= LONGEST_PASSWORD and not is_known:
                     break
-                note = (
-                    f"Use {SHORTEST_PASSWORD} characters or more, and not the one that the whole class knows."
-                )
+                note = f"Use {SHORTEST_PASSWORD} characters or more, and not one that you were given."
             else:
                 raise ExplorerError("no password was chosen", "Log in again.")
             hashed = await asyncio.get_running_loop().run_in_executor(self._hashing, HASHER.hash, password)
@@ -111,10 +129,10 @@ class Gate:
         await self._wrong_codes.wait()
         return False
 
-    async def _check_password(self, name: str, record: str, password: str) -> bool:
-        """Guesses at one name take turns, so opening more connections gains nothing."""
-        misses = self._by_name[name]
-        async with misses.turn:
+    async def _check_password(self, address: str, record: str, password: str) -> bool:
+        """Guesses at one password from one address take turns, so opening more connections gains nothing."""
+        misses = self._guesses[record, address]
+        async with misses.in_line():
             await misses.wait()
             misses.add()  # first, in case the guesser hangs up early
             if await asyncio.get_running_loop().run_in_executor(self._hashing, is_password, record, password):

@@ -13,6 +13,7 @@ from tui_explorer.lab.standing import Standing
 from tui_explorer.learning.run import Run
 from tui_explorer.learning.settings import resolve
 from tui_explorer.learning.solver import Solver
+from tui_explorer.play.cpu import CpuShare
 
 log = logging.getLogger(__name__)
 
@@ -24,10 +25,11 @@ class Registrar:
         self._agent: dict[str, float] = {}
         self._published: Board | None = None
 
-    def train_agents(self) -> None:
+    def train_agents(self, cores: float) -> None:
+        cpu = CpuShare(self._classroom.cpu_ledger, cores)
         for stop in self._lab.stops:
             level = stop.level()
-            run = Run(level, resolve(level, stop.lock)).finish()
+            run = Run(level, resolve(level, stop.lock)).finish(lambda share: cpu.rest())
             self._agent = self._agent | {stop.id: Solver(level).evaluate(run.policy()).score}
 
     def publish(self, online: Collection[str], running: bool = True) -> None:

@@ -20,7 +20,7 @@ from tui_explorer.ui.launch import launch, prepare_terminal
 
 log = logging.getLogger(__name__)
 
-MOST_STATES = 20_000
+HOSTED_STATES = 20_000
 SORRY = "Sorry, the game hit an error, which is in the server's log. Log in again to go on.\r\n"
 TERMINAL_VARIABLES = ("TERM", "COLORTERM", "NO_COLOR")
 
@@ -51,7 +51,7 @@ def sit(ticket: Ticket) -> None:
     try:
         _take_terminal(ticket)
         cpu = CpuShare(ticket.classroom.cpu_ledger, ticket.training_cores)
-        limits = Limits(workers=3, frame_seconds=0.4, cpu=cpu, states=MOST_STATES, hosted=True)
+        limits = Limits(workers=3, frame_seconds=0.4, cpu=cpu, states=HOSTED_STATES, hosted=True)
         enrolment = Enrolment(ticket.lab, ticket.name, classroom=ticket.classroom)
         player = Player(ticket.classroom.home(ticket.name), limits, enrolment)
         session = Session(player, player.last_level(), random.SystemRandom().randrange(1, 10_000))

@@ -20,16 +20,18 @@ from tui_explorer import files
 from tui_explorer.errors import ExplorerError
 from tui_explorer.lab.classroom import OWNER_ONLY, Classroom
 from tui_explorer.lab.lab_file import Lab
+from tui_explorer.learning.runners import all_cores
 from tui_explorer.server.accounts import Accounts, readable_secret
 from tui_explorer.server.connection import Connection
 from tui_explorer.server.console import FORKS, Console
 from tui_explorer.server.log import start_log
 from tui_explorer.server.login import Gate
 from tui_explorer.server.registrar import Registrar
-from tui_explorer.server.seat import MOST_STATES, Ticket
+from tui_explorer.server.seat import HOSTED_STATES, Ticket
 
 log = logging.getLogger(__name__)
 
+TRAINING_CORES = all_cores() / 3  # the rest is for answering keys
 ROUND_SECONDS = 1.0
 SPARE_CONNECTIONS = 200  # for those who are logging in
 SSH_OPTIONS: dict[str, Any] = {
@@ -62,13 +64,15 @@ class Setup:
 class Server:
     def __init__(self, classroom: Classroom, lab: Lab, setup: Setup) -> None:
         for stop in lab.stops:
-            stop.level().check_fits(MOST_STATES)
+            stop.level().check_fits(HOSTED_STATES)
         self._classroom, self._lab, self._setup = classroom, lab, setup
         self._accounts, self._registrar = Accounts(classroom), Registrar(classroom, lab)
         self._seated: dict[str, Console] = {}
         self._connections: dict[Connection, None] = {}  # oldest first
         self._claim_folder()
-        self.code = setup.code or self._secret("class_code", readable_secret).strip()
+        if setup.code:
+            files.write_text(classroom.folder / "class_code", setup.code, OWNER_ONLY)
+        self.code = self._secret("class_code", readable_secret).strip()
         if not self.code:
             raise ExplorerError(
                 "the class code is empty", "Delete the file.", str(classroom.folder / "class_code")
@@ -106,7 +110,10 @@ class Server:
     async def run(self, announce: Callable[[int], None]) -> None:
         setup, stopping = self._setup, asyncio.Event()
         for stop_signal in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-            asyncio.get_running_loop().add_signal_handler(stop_signal, stopping.set)
+            if (
+                stop_signal != signal.SIGHUP or signal.getsignal(stop_signal) != signal.SIG_IGN
+            ):  # as under nohup
+                asyncio.get_running_loop().add_signal_handler(stop_signal, stopping.set)
         _start_fork_server()
         gate, most = Gate(self._accounts, self.code), setup.most_students + SPARE_CONNECTIONS
         factory = partial(Connection, gate, self._seat, self._connections, most)
@@ -121,7 +128,7 @@ class Server:
             ) from None
         self._classroom.save(self._lab)
         self._registrar.publish(())
-        threading.Thread(target=self._registrar.train_agents, daemon=True).start()
+        threading.Thread(target=self._registrar.train_agents, args=[TRAINING_CORES], daemon=True).start()
         announce(listener.get_port())
         while not stopping.is_set():
             self._end_stale_sessions()
@@ -159,10 +166,9 @@ class Server:
             return console.say_goodbye("The server is full. Try again in a moment.", status=1)
         self._seated[name] = console
         log.info("%s: logged in", name)
-        training_cores = (os.cpu_count() or 1) / 3  # the rest is for answering keys
         try:
             await console.play(
-                partial(Ticket, self._classroom, self._lab, name, training_cores=training_cores)
+                partial(Ticket, self._classroom, self._lab, name, training_cores=TRAINING_CORES)
             )
         except (OSError, EOFError):
             log.exception("%s: could not start", name)

@@ -50,9 +50,47 @@ def _from_npy(path: Path, level: Level) -> Floats:
 
 
 def _from_csv(text: str, level: Level) -> Floats:
-    """With a heading, columns go by name. With a first column of names, rows do too."""
-    first = text.lstrip().partition("\n")[0]
-    delimiter = next((mark for mark in ";\t," if mark in first), " ")
+    """With a heading, columns go by name. With a column of states, rows do too."""
+    delimiter = next((mark for mark in ";\t," if mark in text), " ")
+    rows, actions = _rows(text, delimiter), level.model.actions
+    top = next(
+        (at for at, (_, cells) in enumerate(rows[:20]) if "state" in map(str.lower, cells)), 0
+    )  # past any title
+    line, heading = rows[top]
+    if not heading[0] and len(heading) == len(actions) + 1:  # as pandas writes it
+        heading[0] = "state"
+    names_at = next((at for at, cell in enumerate(heading) if cell.lower() == "state"), None)
+    columns, value_cells = (
+        list(range(len(actions))),
+        [at for at, cell in enumerate(heading) if cell and at != names_at],
+    )
+    if names_at is None and (_is_number(heading[0]) or _find(heading[0], _lookup(actions)) is None):
+        value_cells = list(range(len(heading)))
+    else:
+        with located(f"line {line}"):
+            columns, rows = _places([heading[at] for at in value_cells], actions, "action"), rows[top + 1 :]
+    if names_at is None:
+        _check_shape((len(rows), len(value_cells)), level)
+    for line, cells in rows:
+        if len(cells) < len(heading) - (not heading[-1]) or any(cells[len(heading) :]):
+            raise ExplorerError(
+                f"there are {len(cells)} cells, not {len(heading)}",
+                "Give one for each column.",
+                f"line {line}",
+            )
+    states = list(range(len(rows)))
+    if names_at is not None:
+        states = _places(
+            [cells[names_at] for _, cells in rows], level.state_names(np.arange(level.model.states)), "state"
+        )
+    q = np.full(level.model.allowed.shape, np.nan)
+    for state, (line, cells) in zip(states, rows, strict=True):
+        q[state, columns] = [_value("".join(cells[at : at + 1]), delimiter, line) for at in value_cells]
+    return q
+
+
+def _rows(text: str, delimiter: str) -> list[tuple[int, list[str]]]:
+    """The rows that are not blank, each with its line number."""
     reader = csv.reader(
         (line.strip(" ") for line in text.splitlines()), delimiter=delimiter, skipinitialspace=True
     )
@@ -64,26 +102,7 @@ def _from_csv(text: str, level: Level) -> Floats:
         ) from None
     if not rows:
         raise ExplorerError("the file is empty", "Write a row for each state.")
-    actions, heading = level.model.actions, rows[0][1]
-    columns = list(range(len(actions)))
-    has_names = heading[0].lower() == "state" or (not heading[0] and len(heading) == len(actions) + 1)
-    if has_names or (_find(heading[0], _lookup(actions)) is not None and not _is_number(heading[0])):
-        with located(f"line {rows.pop(0)[0]}"):
-            columns = _places(heading[has_names:], actions, "action")
-    if not has_names:
-        _check_shape((len(rows), len(rows[0][1]) if rows else 0), level)
-    q = np.full(level.model.allowed.shape, np.nan)
-    names = level.state_names(np.arange(level.model.states)) if has_names else []
-    states = _places([cells[0] for _, cells in rows], names, "state") if has_names else range(len(rows))
-    for state, (line, cells) in zip(states, rows, strict=True):
-        if len(values := cells[has_names:]) != len(columns):
-            raise ExplorerError(
-                f"there are {len(values)} values, not {len(columns)}",
-                "Give one for each action.",
-                f"line {line}",
-            )
-        q[state, columns] = [_value(cell, delimiter, line) for cell in values]
-    return q
+    return rows
 
 
 def _lookup(names: Sequence[str]) -> dict[str, int]:

@@ -14,7 +14,7 @@ from textual.filter import LineFilter
 
 from tui_explorer.errors import ExplorerError
 from tui_explorer.play.player import Player
-from tui_explorer.play.session import Session
+from tui_explorer.play.session import COMMIT_PATIENCE, Session
 from tui_explorer.progress import Cancelled
 from tui_explorer.ui.filters import AsciiOnly, Colourless
 from tui_explorer.ui.screens.page import Page
@@ -85,6 +85,7 @@ class ExplorerApp(App[None]):
 
     def open_level(self, level: Level) -> None:
         self.session.close()
+        self.player.keeper.flush(COMMIT_PATIENCE)  # the game just put away may be the one to resume
         self.session = Session(self.player, level, self.session.seed)
         self.session.resume()
         self._begin()
@@ -160,13 +161,18 @@ class ExplorerApp(App[None]):
 
     def exit_from_signal(self) -> None:
         if self._loop and not self._loop.is_closed():
-            self._loop.call_soon_threadsafe(self.exit)
+            self._loop.call_soon_threadsafe(self._put_away_and_exit)
+
+    def _put_away_and_exit(self) -> None:
+        self.put_away()  # now, while the screens are still there
+        self.exit()
 
     def put_away(self) -> None:
         """Save what is under way. It does not need the terminal, which may be gone."""
         for page in self.pages():
             page.put_away()
         self.session.close()
+        self.player.take_stock()
         self.player.keeper.flush(patience=5)
 
 

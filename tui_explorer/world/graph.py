@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 
 from tui_explorer.errors import ExplorerError, located, suggest
 from tui_explorer.text import plain
@@ -36,6 +37,7 @@ class GraphSpec(Spec, frozen=True, kw_only=True):
     start: str | list[str] = []  # the first state, if not given
     goal: str | list[str] = []
     fail: str | list[str] = []
+    actions: list[str] = []  # the order of the table's columns; by default, as they first appear
     states: dict[str, dict[str, str | Edge | list[Edge]]]
 
 
@@ -64,6 +66,14 @@ class GraphLevel(Level):
         actions = list(dict.fromkeys(action for moves in spec.states.values() for action in moves))
         if all(action in self._index for action in actions):  # moves named after rooms give a square matrix
             actions = self.names if len(self.names) <= MAX_ACTIONS else actions
+        if spec.actions:
+            if missing := [
+                name for moves in spec.states.values() for name in moves if name not in spec.actions
+            ]:
+                raise ExplorerError(
+                    f"'{missing[0]}' is not listed", "Add it, or leave the list out.", "actions"
+                )
+            actions = list(dict.fromkeys(spec.actions))
         _check_names([*self.names, *actions])
         check_size(
             len(self.names), len(self.names) * len(actions), "Use fewer states or actions.", len(actions)
@@ -75,7 +85,14 @@ class GraphLevel(Level):
             raise ExplorerError("a state is in both goal and fail", "List it in one of them.", "goal")
         ending[goal_states] = SUCCEEDS
         self.ending = ending
-        super().__init__(level_id, spec, self._compile(spec, actions))
+        # TOML does not keep the order of a state's moves, and stored games rely on the actions' numbers.
+        column = {action: place for place, action in enumerate(actions)}
+        ordered = {
+            name: {key: moves[key] for key in sorted(moves, key=column.__getitem__)}
+            for name, moves in spec.states.items()
+        }
+        spec = replace(spec, actions=actions, states=ordered)
+        super().__init__(level_id, spec, self._compile(spec, column))
 
     def state_name(self, state: int) -> str:
         return self.names[state]
@@ -90,8 +107,7 @@ class GraphLevel(Level):
         with located(key):
             return list(dict.fromkeys(map(self._state, names)))
 
-    def _entries(self, spec: GraphSpec, actions: list[str]) -> Iterator[Entry]:
-        column = {action: place for place, action in enumerate(actions)}
+    def _entries(self, spec: GraphSpec, column: dict[str, int]) -> Iterator[Entry]:
         for state, (name, moves) in enumerate(spec.states.items()):
             if self.ending[state] and moves:
                 cure = "Remove its moves, or take it out of goal and fail."
@@ -100,8 +116,7 @@ class GraphLevel(Level):
                 raise ExplorerError(
                     "this is a dead end", "Give it a move, or list it in goal or fail.", f"states, {name}"
                 )
-            for action in sorted(moves, key=column.__getitem__):
-                given = moves[action]
+            for action, given in moves.items():
                 edges = (
                     [Edge(given)] if isinstance(given, str) else [given] if isinstance(given, Edge) else given
                 )
@@ -114,8 +129,8 @@ class GraphLevel(Level):
                         if chance > 0:
                             yield Entry(state, column[action], target, chance, reward)
 
-    def _compile(self, spec: GraphSpec, actions: list[str]) -> Model:
-        count, entries = len(self.names), list(self._entries(spec, actions))
+    def _compile(self, spec: GraphSpec, column: dict[str, int]) -> Model:
+        count, actions, entries = len(self.names), spec.actions, list(self._entries(spec, column))
         starts = np.array(self._states("start", _listed(spec.start)) or [0], np.uint32)
         if self.ending[starts].any():
             raise ExplorerError("a start ends the game at once", "Start somewhere else.", "start")

@@ -44,9 +44,13 @@ class Level(ABC):
         return self.model.actions[action]
 
     def check_fits(self, most_states: int) -> None:
-        if self.model.states > most_states:
-            problem = f"it has {self.model.states:,} states, and this server's limit is {most_states:,}"
-            raise ExplorerError(problem, "Use a smaller level, or run it on your own machine.", self.id)
+        for count, most, noun in (
+            (self.model.states, most_states, "states"),
+            (self.model.max_moves, 10 * most_states, "moves"),
+        ):
+            if count > most:
+                problem = f"it has {count:,} {noun}, and this server's limit is {most:,}"
+                raise ExplorerError(problem, "Use a smaller level, or run it on your own machine.", self.id)
 
     @cached_property
     def source(self) -> str:

@@ -7,8 +7,8 @@ from types import ModuleType
 from tui_explorer.errors import ExplorerError
 from tui_explorer.learning.agent import Agent
 from tui_explorer.play.race import Opponent, SavedRace, find_opponent
-from tui_explorer.progress import Cancelled
 from tui_explorer.ui.screens.workshop import Workshop
+from tui_explorer.world.level import Level
 
 
 class Doors(Workshop):
@@ -17,9 +17,11 @@ class Doors(Workshop):
         self._last_experiment: dict[str, str] = {}
 
     def open_level(self, level_id: str) -> None:
-        self.explorer.in_background(
-            partial(self.session.player.load_level, level_id), self.explorer.open_level
-        )
+        self.explorer.in_background(partial(self.session.player.load_level, level_id), self._open)
+
+    def _open(self, level: Level) -> None:
+        if self.app.screen is self:  # or else the player has moved on, with the level that they had
+            self.explorer.open_level(level)
 
     def do_levels(self) -> None:
         from tui_explorer.ui.screens.levels import LevelsScreen
@@ -48,16 +50,13 @@ class Doors(Workshop):
         """With two players the agent is in the game itself, so there is nothing to race side by side."""
         session, self.message = self.session, "The opponent is training."
 
-        def progress(share: float) -> None:
-            if self.session is not session:
-                raise Cancelled
-            session.player.limits.cpu.rest()
-
         def begin(opponent: Opponent) -> None:
             self.message = ""
             session.face(opponent.name, opponent.agent, plan.second)
 
-        self.explorer.in_background(partial(find_opponent, session.solver, plan, guest, progress), begin)
+        self.explorer.in_background(
+            partial(find_opponent, session.solver, plan, guest, self.heartbeat), begin
+        )
 
     def resume_race(self) -> None:
         if not self.session.secret and (plan := self.session.kept("race", SavedRace)):
@@ -101,7 +100,7 @@ class Doors(Workshop):
 
         self.ask(
             generate_form(self.session),
-            lambda make: self.explorer.in_background(make, self.explorer.open_level),
+            lambda make: self.explorer.in_background(make, self._open),
         )
 
     def do_examples(self) -> None:

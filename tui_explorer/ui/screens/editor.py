@@ -14,7 +14,7 @@ from tui_explorer.learning.agent import Agent
 from tui_explorer.learning.settings import resolve
 from tui_explorer.learning.solver import Solver
 from tui_explorer.play.draft import Draft
-from tui_explorer.play.session import Session
+from tui_explorer.play.session import AUTOSAVE_SECONDS, Session
 from tui_explorer.progress import Cancelled
 from tui_explorer.text import number, setting
 from tui_explorer.ui import commands
@@ -33,7 +33,6 @@ from tui_explorer.world.options import Options
 
 Side = Annotated[int, msgspec.Meta(ge=1, le=200)]
 LEAVING = ("save it", "keep a draft", "discard it")
-AUTOSAVE_SECONDS = 1.0
 
 
 class Analysis(NamedTuple):
@@ -129,9 +128,9 @@ class EditorScreen(Page):
 
     def _analyse(self, level: GridLevel) -> Analysis:
         def progress(share: float) -> None:
-            if level is not self.draft.level or not self.is_attached:
+            if level is not self.draft.level:
                 raise Cancelled
-            self._session.player.limits.cpu.rest()
+            self.heartbeat(share)
 
         solver, par = Solver(level, progress), None
         try:
@@ -243,6 +242,9 @@ class EditorScreen(Page):
                 self.draft.level.spec, name=typed["name"], description=typed["description"]
             )
             self._saved_as = player.save_level(spec, replacing=opened.id)
+            self._session.keep("draft", None, opened)  # from now on, a draft belongs to the saved level
+            self._kept = None
+            player.prefer(level=self._saved_as.id)
             self.draft.change(merge=True, **typed)
             self.draft.saved = self.draft.level.spec
             return self._saved_as
@@ -260,7 +262,7 @@ class EditorScreen(Page):
         unsaved = None if self.draft.is_saved else self.draft.level.spec
         if unsaved != self._kept:
             self._kept = unsaved
-            self._session.keep("draft", unsaved)
+            self._session.keep("draft", unsaved, self._saved_as)
 
     def do_back(self) -> None:
         if self.draft.is_saved:

@@ -86,7 +86,7 @@ class Form(Dialog[Answer]):
         try:
             self.action_answer(self._read({name: each.value.strip() for name, each in self._inputs.items()}))
         except ExplorerError as error:
-            self.query_one("#problem", Static).update(Content(str(error)))
+            self.query_one("#problem", Static).update(Content(error.sentence))
 
 
 def text_input(value: str = "", locked: bool = False) -> Input:

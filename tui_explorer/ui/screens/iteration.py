@@ -79,7 +79,7 @@ class IterationScreen(Arena):
         change = f"Change: {number(self.changes[-1], 6)}" if sweeps else ""
         self.show(
             "aside",
-            Lines([[("V(s) ← the best move's Σ p × (r + γ × V(s'))", "")], [], [(change, "bold")]]),
+            Lines([[("V(s) ←─ the best move's Σ p × (r + γ × V(s'))", "")], [], [(change, "bold")]]),
             "Rule",
         )
 
@@ -96,8 +96,8 @@ class IterationScreen(Arena):
             q, before = solver.table(values, self._gamma), values
             values = np.where(model.playable, q.max(axis=1), 0)
             changes.append(float(np.abs(values - before).max()))
-            self.session.player.limits.cpu.rest()
-            if changes[-1] < SETTLED or not self.is_attached:
+            self.heartbeat(0)
+            if changes[-1] < SETTLED:
                 break
         return start, Agent(start.level, q, chosen=q.argmax(axis=1)), changes
 

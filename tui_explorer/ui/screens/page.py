@@ -14,6 +14,7 @@ from textual.widget import Widget
 from tui_explorer import files
 from tui_explorer.errors import ExplorerError
 from tui_explorer.play.session import Session
+from tui_explorer.progress import Cancelled
 from tui_explorer.sheets import Sheet
 from tui_explorer.text import plain
 from tui_explorer.ui import commands
@@ -45,12 +46,10 @@ class Page(Screen[None]):
 
     def __init__(self) -> None:
         super().__init__()
+        self.explorer = cast("ExplorerApp", self.app)  # unlike `app`, it outlives the screen, as its work may
         self.message = ""  # shown until the next command
         self._panes: dict[str | None, Pane] = {}
-
-    @property
-    def explorer(self) -> "ExplorerApp":
-        return cast("ExplorerApp", self.app)
+        self._cpu = self.session.player.limits.cpu
 
     @property
     def session(self) -> Session:
@@ -131,14 +130,20 @@ class Page(Screen[None]):
         else:
             getattr(self, f"do_{name}")(*arguments)
 
+    def heartbeat(self, share: float) -> None:
+        """The Progress for this screen's background work: it ends with the screen, and shares the CPU."""
+        if not self.is_attached:
+            raise Cancelled
+        self._cpu.rest()
+
     def attempt(self, deed: Callable[[], object]) -> None:
         try:
             deed()
         except ExplorerError as error:
             if len(str(error)) < self.size.width - 1:
-                self.message = str(error)
+                self.message = error.sentence
             else:
-                self.explorer.complain(error)
+                self.explorer.complain(error.sentence)
         self.redraw()
 
     def ask(self, dialog: Dialog[Answer], then: Callable[[Answer], object]) -> None:

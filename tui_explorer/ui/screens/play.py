@@ -6,6 +6,7 @@ from textual.timer import Timer
 
 from tui_explorer.learning.agent import Agent
 from tui_explorer.play.pace import FULL_SPEED, speed_name
+from tui_explorer.play.session import AUTOSAVE_SECONDS
 from tui_explorer.text import signed
 from tui_explorer.ui import commands
 from tui_explorer.ui.commands import Command
@@ -22,7 +23,6 @@ from tui_explorer.ui.views.training import TrainingView
 from tui_explorer.world.game import Game
 from tui_explorer.world.grid import GridSpec
 
-AUTOSAVE_SECONDS = 1.0
 WHILE_TRAINING = (commands.PAUSE, commands.STOP, commands.SLOWER, commands.FASTER, commands.FULL_SPEED)
 
 

@@ -9,8 +9,7 @@ from tui_explorer.learning.agent import Agent
 from tui_explorer.learning.review import Review
 from tui_explorer.learning.settings import Settings
 from tui_explorer.play.race import GUEST, STRENGTHS, BestOf, Opponent, Race, SavedRace, find_opponent
-from tui_explorer.play.session import Session, next_seed
-from tui_explorer.progress import Cancelled
+from tui_explorer.play.session import AUTOSAVE_SECONDS, Session, next_seed
 from tui_explorer.text import signed
 from tui_explorer.ui import commands
 from tui_explorer.ui.screens.arena import Arena
@@ -69,19 +68,19 @@ class RaceScreen(Arena):
         self.race: Race | None = None
         self._reviews: dict[Game, Review] = {}
         self._trained = 0.0
+        self._kept: SavedRace | None = plan
 
     def on_mount(self) -> None:
         self.explorer.in_background(self._prepare, self._begin)
+        self.set_interval(AUTOSAVE_SECONDS, self.put_away)
 
     def _prepare(self) -> Race:
         plan, session = self._plan, self.session
 
         def progress(share: float) -> None:
-            if not self.is_attached:
-                raise Cancelled
+            self.heartbeat(share)
             self._trained = share
             self.explorer.request_redraw()
-            session.player.limits.cpu.rest()
 
         opponent = find_opponent(session.solver, plan, self._guest, progress)
         race = Race(session.level, plan.seed, plan.best_of, opponent, self._copycat)
@@ -186,8 +185,11 @@ class RaceScreen(Arena):
             resumable = (
                 not (race.over or last_is_played) and self._plan.opponent != GUEST and not self._copycat
             )
-            self.session.keep("race", saved if resumable else None)
+            if self._kept != (kept := saved if resumable else None):
+                self._kept = kept
+                self.session.keep("race", kept)
 
     def do_back(self) -> None:
+        self.race = None
         self.session.keep("race", None)
         super().do_back()

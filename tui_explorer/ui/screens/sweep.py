@@ -30,7 +30,7 @@ FIELDS = (
     Field("episodes", "500", "in each run"),
     Field("seeds", "50", "runs of each setting"),
 )
-METRICS = ("training_score", "expected_score")
+METRICS = ("training_score", "expected_score", "success_rate")
 HOSTED_BYTES = 20_000_000
 
 
@@ -69,7 +69,9 @@ class SweepScreen(Page):
     OFFERS = (
         commands.MOVE._replace(title="Choose"),
         commands.PROCEED._replace(title="Open agent", help="Put this setting's first run on the main screen"),
-        commands.OVERLAY._replace(title="Other score", help="Show training scores or expected scores"),
+        commands.OVERLAY._replace(
+            title="Other score", help="Show training score, expected score or success rate"
+        ),
         commands.STOP,
         commands.REPEAT,
         commands.EXPORT,
@@ -77,9 +79,9 @@ class SweepScreen(Page):
 
     def __init__(self, sweep: Sweep) -> None:
         super().__init__()
-        self.sweep, self._cursor, self._metric = sweep, 0, METRICS[0]
+        self.sweep, self._cursor, self._metric = sweep, 0, METRICS[-sweep.level.model.two_player]
         self._stopping = False
-        self._estimate = lru_cache(maxsize=2 * len(sweep.settings))(Tally.estimate)
+        self._estimate = lru_cache(maxsize=3 * len(sweep.settings))(Tally.estimate)
 
     def body(self) -> ComposeResult:
         yield Pane("heat")
@@ -111,14 +113,13 @@ class SweepScreen(Page):
         return label(self.sweep, self._cursor, list(self.sweep.lists))
 
     def draw(self) -> None:
+        par = None if self.sweep.level.model.two_player else self.session.par  # self-play has none
         tallies = list(self.sweep.tallies)
         estimates = tuple(self._estimate(tally, self._metric) if tally else None for tally in tallies)
         self.show(
             "heat", HeatMap(self.sweep, estimates, self._cursor), f"Mean {self._metric.replace('_', ' ')}"
         )
-        self.show(
-            "curves", curves(self.sweep, tallies, self._cursor, self.session.par), "Training score by episode"
-        )
+        self.show("curves", curves(self.sweep, tallies, self._cursor, par), "Training score by episode")
 
     def do_move(self, direction: int) -> None:
         across = columns_of(self.sweep)
@@ -130,7 +131,7 @@ class SweepScreen(Page):
         self.redraw()
 
     def do_overlay(self) -> None:
-        self._metric = METRICS[1 - METRICS.index(self._metric)]
+        self._metric = METRICS[(METRICS.index(self._metric) + 1) % len(METRICS)]
 
     def do_stop(self) -> None:
         self._stopping = True

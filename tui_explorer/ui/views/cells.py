@@ -46,7 +46,7 @@ def heat_legend(agent: Agent) -> list[Line]:
     return [
         [(f"value {fitted(low, 4)} ", "muted"), *ramp, (f" {fitted(high, 4)}", "muted")],
         [("+", ""), (" tie", "muted")],
-        [("·", ""), (" unseen", "muted")],
+        *[[("·", ""), (" unseen", "muted")]] * (agent.visits is not None),
     ]
 
 
@@ -122,7 +122,7 @@ class CellPainter:
             and tile.effect not in ("wall", "door")
             and (scene.known is None or symbol in scene.paid)
         ):
-            texts[self._middle + 1] = signed(tile.reward) if len(signed(tile.reward)) <= self.width else ""
+            texts[self._middle + 1] = signed(tile.reward) if len(signed(tile.reward)) < self.width else ""
 
         paper = paper or f"floor{(row + column) % 2}"
         if marker := self._marker(cell):

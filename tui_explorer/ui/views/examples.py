@@ -94,7 +94,7 @@ class Confusion:
     def paint(self, canvas: Canvas) -> list[Line]:
         scores, count = self.scores, len(self.scores.classes)
         label = min(max(map(len, scores.classes)), 10) + 1
-        width = min(max((canvas.width - label - 10) // count, 3), 8)
+        width = min(max((canvas.width - label - 10) // count, 3), 11)
         heading = "".join(name[: width - 1].rjust(width) for name in scores.classes)
         lines: list[Line] = [[(f"{'':{label}}{heading} prec  rec", "bold muted")]]
         for true, (name, row) in enumerate(zip(scores.classes, scores.confusion, strict=True)):

@@ -27,7 +27,7 @@ def duel_view(last: Game | None, opponent: str, share: float | None) -> View:
         [
             [(f"Against: {opponent}", AGENT)],
             [(result, YOU)],
-            [(rating or "Press t, or v for a stronger one.", "muted")],
+            [(rating or "Press v to choose another.", "muted")],
         ]
     )
 

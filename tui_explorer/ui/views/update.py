@@ -19,7 +19,7 @@ CHOOSERS = {True: ("Explored", "warning"), False: ("Exploited", "success"), None
 
 def explained(level: Level, algorithm: Algorithm, update: Update | None) -> View:
     sign = "-" if level.model.two_player else "+"
-    rule: Line = [(f"Q(s,a) ← Q + α×(r {sign} γ×{FUTURES[algorithm]} - Q)", "muted")]
+    rule: Line = [(f"Q(s,a) ←─ Q + α×(r {sign} γ×{FUTURES[algorithm]} - Q)", "muted")]
     if update is None:
         return Lines([[("Each move changes one entry of the table:", "")], rule])
     who, role = CHOOSERS[update.explored]
@@ -27,9 +27,9 @@ def explained(level: Level, algorithm: Algorithm, update: Update | None) -> View
     table = f"Q{update.twin + 1}" if algorithm == "double-q" else "Q"
     name = words.entry_name(level, update.state, update.action, table)
     target = update.reward + update.gamma * update.future
-    result: Line = [(f"{'':{len(name)}} = ", ""), (number(update.new, 4), f"bold reverse {YOU}")]
+    result: Line = [(f"{'':{len(name)}}  = ", ""), (number(update.new, 4), f"bold reverse {YOU}")]
     error = f"The target was {number(target)}, so the error was {signed(target - update.old)}."
-    sums = [(f"{name} ← {words.arithmetic(update)}", "")]
+    sums = [(f"{name} ←─ {words.arithmetic(update)}", "")]
     return Lines(
         [story, rule, sums, result, [(_note(level, algorithm, update), "muted")], [(error, "muted")]]
     )

@@ -71,6 +71,8 @@ class BlackboardScreen(Fitting[list[Frame]]):
         )
 
     def advice(self) -> str:
+        if self._problems[self._preset].choices.method == "k-means":
+            return f"At {written(self.spot)}: 1 places a point, 3 a starting centre, 0 rubs out."
         first, second = self._problems[self._preset].classes
         return (
             f"At {written(self.spot)}: 1 places o ({first}), 2 places + ({second}), 3 a marker, 0 rubs out."

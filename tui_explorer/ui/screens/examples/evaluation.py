@@ -33,7 +33,7 @@ class EvaluationScreen(Fitting[Findings]):
         right, and recall the share of its examples that were found.
 
         Where training accuracy is far above test accuracy the model overfits, and where both are low it
-        underfits. Likelihood favours the model that fits its examples best. The prior shrinks with every
+        underfits. Likelihood favours the model that best fits the examples it learned from, so it rewards memorising. The prior shrinks with every
         number that a model must remember, and so favours the simple.
     """
     OFFERS = (
@@ -70,7 +70,11 @@ class EvaluationScreen(Fitting[Findings]):
 
     def advice(self) -> str:
         notes = self.result.report.notes if self.result else []
-        return notes[0] if len(notes) == 1 else "Press T to try your own games, digits, or another model."
+        return (
+            notes[0]
+            if len(notes) == 1
+            else "Likelihood is on the training examples: press m to penalise memorising."
+        )
 
     def draw(self) -> None:
         found, blank, grown = self.result, Lines([]), "k" if self._spec.model == "knn" else "a tree's depth"

@@ -49,7 +49,6 @@ class Fitting(Page, Generic[Result]):
         super().__init__()
         self.result: Result | None = None
         self.problem = ""
-        self._session, self._cpu = self.session, self.session.player.limits.cpu  # for other threads
         self._is_working = self._is_stale = False
 
     def job(self) -> Callable[[], Result]:
@@ -71,7 +70,7 @@ class Fitting(Page, Generic[Result]):
             self.heartbeat(0)
             return job(), ""
         except ExplorerError as error:
-            return None, str(error)
+            return None, error.sentence
         except Cancelled:
             return None, ""
         finally:
@@ -85,12 +84,12 @@ class Fitting(Page, Generic[Result]):
             self.refit()
 
     def heartbeat(self, share: float) -> None:
-        if self._is_stale or not self.is_attached:
+        if self._is_stale:
             raise Cancelled
-        self._cpu.rest()
+        super().heartbeat(share)
 
     def waiting(self) -> Lines:
-        words = self.problem[:1].upper() + self.problem[1:]
+        words = self.problem
         return Lines(
             [[(words, "warning")], [], [("Press T for the settings.", "muted")]]
             if words
@@ -98,7 +97,7 @@ class Fitting(Page, Generic[Result]):
         )
 
     def examples(self, source: str) -> datasets.Dataset:
-        session = self._session
+        session = self.session
         if source in datasets.BUNDLED:
             return datasets.bundled(source)
         if source == TEACHERS[1]:

@@ -44,7 +44,7 @@ class RegionsScreen(Fitting[Clusters]):
     @cached_property
     def _agent(self) -> Agent:
         """The shown worker's, or else one trained for the purpose."""
-        session = self._session
+        session = self.session
         features_of(session.level)  # refuses a large level before training
         if session.team.snapshot:
             return session.team.snapshot.agent
