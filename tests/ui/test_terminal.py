@@ -45,9 +45,9 @@ def test_a_resize_redraws_everything():
         for size in ((120, 40), (80, 24)):
             game.screen.reset()
             game.resize(*size)
-            game.wait_for("╭─ Q-table ─")
-            game.wait_for("q Quit")
-            assert "You vs agent" in game.text
+            while not (game.screen.display[1].endswith("╮") and game.screen.display[-3].endswith("╯")):
+                assert game.read(60)
+            game.wait_for("You vs agent")
 
 
 def test_no_color_sends_no_colour():

@@ -26,7 +26,7 @@ MOST_COLUMNS, MOST_ROWS = 400, 150
 INPUT_BYTES_PER_SECOND = 8000
 GRACE_SECONDS = 6
 RESTORE_TERMINAL = (
-    "\x1b[?1000l\x1b[?1003l\x1b[?1006l\x1b[?1004l\x1b[?2004l\x1b[<u\x1b[?1049l\x1b[?25h\x1b[?7h\x1b[0m"
+    "\x1b[?1000l\x1b[?1003l\x1b[?1006l\x1b[?1004l\x1b[?2004l\x1b[<u\x1b[?1049l\x1b[?25h\x1b[?7h\x1b[0m\r\n"
 )
 
 

@@ -81,10 +81,10 @@ class Arena(Page):
         self._browsing = int(listed[min(max(place, 0), len(listed) - 1)])
 
     def do_page_up(self) -> None:
-        self._browse(-max(self._panes["side"].size.height - 4, 1))
+        self._browse(-(self.size.height // 3 + 1))
 
     def do_page_down(self) -> None:
-        self._browse(max(self._panes["side"].size.height - 4, 1))
+        self._browse(self.size.height // 3 + 1)
 
     def do_first(self) -> None:
         self._browse(-self.session.level.model.states)

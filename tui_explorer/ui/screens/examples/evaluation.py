@@ -33,8 +33,8 @@ class EvaluationScreen(Fitting[Findings]):
         right, and recall the share of its examples that were found.
 
         Where training accuracy is far above test accuracy the model overfits, and where both are low it
-        underfits. Likelihood favours the model that best fits the examples it learned from, so it rewards memorising. The prior shrinks with every
-        number that a model must remember, and so favours the simple.
+        underfits. Likelihood favours the model that best fits the examples that it learned from, so it rewards
+        memorising. The prior shrinks with every number that a model must remember, and so favours the simple.
     """
     OFFERS = (
         commands.TUNE._replace(title="Settings", help="Choose the data, the model and the test"),
