@@ -88,11 +88,11 @@ def test_plain_explanations(home, tmp_path):
     book.add(play(grid("S..G"), "RRR"), "play")
     assert "every example is 'right'" in refusal("classify", path)
     book.add(play(grid("S..G"), "URRR"), "play")
-    assert "k is 9, but there are only" in refusal("classify", path, "-k", 9)
+    assert "k is 9, but it has only" in refusal("classify", path, "-k", 9)
     assert "needs 5 of them, not 2" in refusal("classify", path, "--folds", 5)
     assert "no hard margin" in refusal("classify", "iris", "--model", "svm", "--margin", "hard")
     assert "found no lines" in cli("classify", "iris", "--model", "perceptron").stdout
-    assert "k is 9, but there are only 3 different" in refusal("cluster", path, "-k", 9)
+    assert "k is 9, but it has only 3 different" in refusal("cluster", path, "-k", 9)
 
 
 def test_cluster():
@@ -129,4 +129,4 @@ async def test_evaluation_regions_and_the_blackboard(player):
         await app.press("q down enter f")
         assert "So it is Good." in app.text
         await app.press("r 1 right right 3")
-        assert "k is 3, but there are only 1" in app.text
+        assert "k is 3, but it has only 1" in app.text

@@ -90,7 +90,7 @@ def _build(spec: ModelSpec, seed: int) -> Any:
 @quietly()
 def fit(spec: ModelSpec, data: Dataset, seed: int) -> Any:
     if spec.model == "knn" and spec.k > len(data.y):
-        problem = f"your k is {spec.k}, but there are only {counted(len(data.y), 'example')} to learn from"
+        problem = f"your k is {spec.k}, but it has only {counted(len(data.y), 'example')} to learn from"
         raise ExplorerError(problem, "Lower k, or add examples.")
     if len(set(data.y.tolist())) < 2 or not np.ptp(data.x, axis=0).any():  # a small fold may be like this
         return DummyClassifier().fit(data.x, data.y)

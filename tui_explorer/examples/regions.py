@@ -27,7 +27,7 @@ class Clusters(NamedTuple):
 def check_enough_points(x: Floats, k: int) -> None:
     if k > (distinct := len(np.unique(x, axis=0))):
         raise ExplorerError(
-            f"your k is {k}, but there are only {counted(distinct, 'different point')}", "Lower k."
+            f"your k is {k}, but it has only {counted(distinct, 'different point')}", "Lower k."
         )
 
 

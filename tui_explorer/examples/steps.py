@@ -52,7 +52,7 @@ def _neighbours(problem: Problem) -> Iterator[Frame]:
         raise ExplorerError("There is no point to classify", "Place one with 3.")
     if k > len(x):
         raise ExplorerError(
-            f"your k is {k}, but there are only {counted(len(x), 'point')}", "Lower k with T, or add points."
+            f"your k is {k}, but it has only {counted(len(x), 'point')}", "Lower k with T, or add points."
         )
     query = problem.markers[-1]
     by = {

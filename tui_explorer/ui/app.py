@@ -106,7 +106,9 @@ class ExplorerApp(App[None]):
             try:
                 outcome()
             except ExplorerError as error:
-                self.complain(error)
+                self.complain(error.sentence)
+                for page in self.pages():
+                    page.message = ""  # it may say that this work is under way
             except Cancelled:
                 pass
             self._redraw()
