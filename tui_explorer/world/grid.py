@@ -52,14 +52,13 @@ class GridLevel(Level):
         if not self.goals:
             raise ExplorerError("there is no goal", "Put a G on the map.", "map")
         if not self.model.has_goal:
-            row, column = next(
-                (at, row.index(goal))
-                for at, row in enumerate(self.rows)
-                for goal in self.goals
-                if goal in row
-            )
+            row, column = self.first_goal
             cure = "Open a way to it: check the walls, pits, doors and wind."
             raise ExplorerError("the goal cannot be reached", cure, f"map row {row}, column {column}")
+
+    @cached_property
+    def first_goal(self) -> Cell:
+        return divmod(min(map("".join(self.rows).index, self.goals)), self.width)
 
     def tile(self, cell: Cell) -> Tile:
         return self.tiles[self.rows[cell[0]][cell[1]]]

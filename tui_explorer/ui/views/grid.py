@@ -8,6 +8,7 @@ from tui_explorer.ui.views.cells import CellPainter, heat_legend, tile_look
 from tui_explorer.ui.views.scene import Scene
 from tui_explorer.world.grid import Cell, GridLevel
 
+SCROLLS_AT = (9, 20)  # on an 80x24 screen, a map with more rows or columns may hide its goal
 WIDTH_FOR_HEIGHT = {1: 4, 2: 7, 3: 14, 4: 14, 5: 16, 6: 18, 7: 20, 8: 22}
 
 
@@ -78,6 +79,12 @@ class GridView:
                 else f" {signed(tile.reward)}"
             )
             items.append([(glyph, f"{ink} on {paper or 'floor1'}"), (f" {tile.name}{reward}", "muted")])
+        if (
+            level.goals
+            and scene.known is None
+            and (level.height > SCROLLS_AT[0] or level.width > SCROLLS_AT[1])
+        ):
+            items.append([("goal at {},{}".format(*level.first_goal), "muted")])
         if level.spec.slip and scene.known is None:
             items.append([(f"slip {level.spec.slip:.0%}", "muted")])
         if any(level.spec.wind) and scene.known is None:

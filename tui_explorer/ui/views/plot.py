@@ -82,8 +82,9 @@ class Plot:
         low = low if low < high - 1e-9 else high - max(abs(high), 1)
 
         def dot_rows(values: ArrayLike) -> list[int]:
+            """The highest value is in the middle of the top row, level with a mark there."""
             share = (high - np.clip(np.atleast_1d(values), low, high)) / (high - low)
-            return list((share * (4 * height - 1)).round().astype(int).tolist())
+            return list((1 + share * (4 * height - 3)).round().astype(int).tolist())
 
         dots = Dots(width, height)
         labels = {0: (fitted(high, LABEL), "muted")}
