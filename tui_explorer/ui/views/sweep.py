@@ -99,7 +99,7 @@ def curves(sweep: Sweep, tallies: Sequence[Tally | None], cursor: int, par: floa
             )
     if not (drawn := [each for each in series if np.size(each.x)]):
         return Lines([[("No episodes have finished yet.", "muted")]])
-    end = max(float(np.max(each.x)) for each in drawn)
+    end = max(float(np.asarray(each.x).max()) for each in drawn)
     settled = min(float(np.median(np.asarray(each.y))) for each in drawn)
     floor = plot_floor(sweep.level.model, par)
     if par is not None and settled < par:
