@@ -1,9 +1,11 @@
 import pkgutil
 from collections import defaultdict
 from importlib import import_module
+from pathlib import Path
 
 import pytest
 
+from tui_explorer.text import ascii_twin
 from tui_explorer.ui import commands, screens
 from tui_explorer.ui.screens.page import Page
 
@@ -31,3 +33,10 @@ def test_a_key_is_the_same_command_everywhere():
         for key in filter(None, command.keys.split(",")):
             meanings[key].add(command.name)
     assert {key: names for key, names in meanings.items() if len(names) > 1} == {}
+
+
+def test_every_character_that_we_draw_has_an_ascii_twin():
+    drawn = {
+        char for path in Path(screens.__file__).parents[2].rglob("*.py") for char in path.read_text("utf-8")
+    }
+    assert {char for char in drawn if ascii_twin(char) == "?" != char} == set()

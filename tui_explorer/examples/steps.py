@@ -167,7 +167,7 @@ def _svm(problem: Problem) -> Iterator[Frame]:
             return
         reach = x @ w + bias
         touching = tuple(np.flatnonzero(np.where(y, reach, -reach) < 1 + 1e-3).tolist())
-        text = [*frame.text[1:], "", "Support vectors, where w·x + b is within ±1:"]
+        text = [*frame.text[1:], "", "Support vectors, where w·x + b is from -1 to 1:"]
         text += [f"{written(x[at])}: {number(reach[at])}" for at in touching[:LISTED]]
         text += ["", f"Margin 2/|w| = 2/{number(length)} = {number(2 / length)}"]
         lines = tuple((bias + side, float(w[0]), float(w[1])) for side in (0, -1, 1))

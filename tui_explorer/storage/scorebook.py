@@ -178,7 +178,7 @@ class Scorebook:
         # Reading a book that is not there yet must not create it.
         target = self.path if write or os.access(self.path, os.F_OK) else ":memory:"
         try:
-            with closing(sqlite3.connect(target, BUSY_SECONDS, isolation_level=None)) as db:
+            with closing(sqlite3.connect(target, timeout=BUSY_SECONDS, isolation_level=None)) as db:
                 db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
                 if self._is_blank(db):
                     with closing(sqlite3.connect(":memory:")) as empty:

@@ -104,7 +104,7 @@ class EditorScreen(Page):
         return TitleBar((self.draft.level.name, "Editor"), "" if self.draft.is_saved else "not saved")
 
     def advice(self) -> str:
-        return "Digits paint tiles · - + change the step reward · , . change the slip"
+        return "Digits paint tiles. - and + set the step reward; comma and dot set the slip."
 
     def draw(self) -> None:
         level, analysis = self.draft.level, self._analysis

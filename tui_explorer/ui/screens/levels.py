@@ -6,7 +6,7 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
 from tui_explorer.errors import ExplorerError
-from tui_explorer.storage.scorebook import Entry, best_medal
+from tui_explorer.storage.scorebook import Entry, Scorebook, best_medal
 from tui_explorer.text import counted, number, plain
 from tui_explorer.ui import commands
 from tui_explorer.ui.pane import Pane
@@ -45,6 +45,11 @@ class LevelsScreen(Page):
         self._game = 0
         self._loaded: tuple[str, Level | ExplorerError] | None = None
         self._loading = self._opening = False
+
+    def on_mount(self) -> None:
+        if any(entry.skill is None for entry in self._entries):  # the last game's review may be under way
+            rated = partial(self.session.player.read, Scorebook.rated_entries)
+            self.explorer.in_background(rated, partial(setattr, self, "_entries"))
 
     def body(self) -> ComposeResult:
         with Horizontal():

@@ -108,6 +108,8 @@ class CellPainter:
         if patch := scene.patches.get(state):
             texts[self._middle], roles = patch.text[: self.width], ["bold background"] * self.height
             paper = patch.colour
+            if patch.stands_out:
+                roles, paper = [f"bold reverse {patch.colour}"] * self.height, "background"
         elif scene.agent and state >= 0 and scene.agent.seen[state] and not tile.ends:
             paper = heat(scene.agent, scene.agent.values[state])
             texts = self._learned(

@@ -46,11 +46,11 @@ def copycat_scene(copycat: Copycat) -> Scene:
         strict=True,
     )
     patches = {
-        state: Patch(level.action_symbol(move) + "?" * (not is_best), COLOURS[taught, is_best])
+        state: Patch(level.action_symbol(move) + "?" * (not is_best), COLOURS[taught, is_best], taught)
         for state, move, taught, is_best in facts
     }
     key = [
-        (" taught ", f"background on {YOU}"),
+        (" taught ", f"reverse {YOU}"),
         (" ", ""),
         (" guessed ", "background on muted"),
         (" ? not a best move", "error"),

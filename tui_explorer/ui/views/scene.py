@@ -16,6 +16,7 @@ class Patch(NamedTuple):
 
     text: str
     colour: str
+    stands_out: bool = False  # even where there is no colour
 
 
 @dataclass(frozen=True)

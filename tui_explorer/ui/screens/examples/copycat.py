@@ -25,7 +25,7 @@ class CopycatScreen(Fitting[Copycat]):
         chose. A classifier learns to predict the move, and the copycat plays its predictions.
 
         It never sees a reward, so it copies your mistakes, and where you have never been it can only guess.
-        Arrows on yellow or orange have an example behind them. A ? marks a move that is not a best one.
+        Highlighted arrows have an example behind them. A ? marks a move that is not a best one.
     """
     OFFERS = (
         commands.TUNE._replace(title="Model", help="Choose the teacher and the classifier"),
