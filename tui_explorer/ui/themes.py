@@ -74,6 +74,8 @@ class Ink:
         self._colours |= {"goal": "#00af5f", "pit": "#af0000", "mud": "#875f00", "door": "#af5f00"}
         self._colours |= {"teal": "#00d7af" if theme.dark else "#008787"}
         heat = DARK_HEAT if theme.dark else LIGHT_HEAT
+        # Walls are solid, except in 16 colours, where solid grey is the cursor's.
+        self._colours["mortar"] = "#000000" if theme is SIXTEEN else self._colours["wall"]
         if theme is SIXTEEN:
             heat = SIXTEEN_HEAT
             self._colours |= {"muted": "#aaaaaa", "faint": "#aaaaaa", "wall": "#aaaaaa", "teal": "#00aaaa"}

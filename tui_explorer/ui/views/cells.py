@@ -20,7 +20,7 @@ def tile_look(level: GridLevel, symbol: str) -> tuple[str, str, str]:
     tile = level.tiles[symbol]
     glyph = symbol if cell_len(symbol) == 1 else "?"
     if tile.effect == "wall":
-        return "#", "wall", "wall"
+        return "#", "wall", "mortar"
     if tile.ends:
         return (glyph, "bold black", "goal") if symbol in level.goals else (glyph, "bold white", "pit")
     if tile.effect == "restart":
