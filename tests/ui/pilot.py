@@ -20,10 +20,6 @@ class Driver:
     def text(self):
         return "\n".join(strip.text for strip in self.app.screen._compositor.render_strips())
 
-    @property
-    def complaints(self):
-        return " ".join(note.message for note in self.app._notifications)
-
     async def press(self, keys):
         """Press keys named with spaces between, letting background work finish after each."""
         for key in keys.split():

@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Mapping
+from functools import lru_cache
 
 import msgspec
 import numpy as np
@@ -67,6 +68,7 @@ def default_gamma(model: Model) -> float:
     return 1 - float(f"{0.5 / model.max_moves:.1g}")
 
 
+@lru_cache(maxsize=1)  # it reads every outcome, and a sweep asks once for each setting
 def default_steps(model: Model) -> int:
     """A budget from the level's size and kind. It never depends on the solver's answers."""
     world, moves = model.outcomes, int(model.allowed.sum())

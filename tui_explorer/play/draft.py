@@ -29,9 +29,8 @@ class Draft:
         return self.level.spec == self.saved
 
     def _compile(self, level_id: str, spec: GridSpec) -> GridLevel:
-        (level := GridLevel(level_id, spec, draft_limit=min(self._most_states, EDITOR_STATES))).check_fits(
-            self._most_states
-        )
+        level = GridLevel(level_id, spec, draft_limit=min(self._most_states, EDITOR_STATES))
+        level.check_fits(self._most_states)
         return level
 
     def change(self, merge: bool = False, **keys: Any) -> None:

@@ -124,7 +124,10 @@ class Player:
 
     def owns(self, level_id: str) -> bool:
         """Whether it is a .toml file in the player's own folder."""
-        return self._paths().get(level_id) == self.home.levels / f"{level_id}.toml"
+        return level_id in self._own_ids()
+
+    def _own_ids(self) -> list[str]:
+        return [key for key, path in self._paths().items() if path == self.home.levels / f"{key}.toml"]
 
     def save_level(self, spec: GridSpec, replacing: str = "") -> Level:
         """The file's name is made from the level's, so nothing typed is ever a path."""
@@ -134,7 +137,7 @@ class Player:
         level.check_fits(self.limits.states)
         if level_id in taken and not (self.owns(level_id) and level_id == replacing):
             raise ExplorerError(f"there is already a level '{level_id}'", "Choose another name.", "name")
-        if level_id not in taken and self.limits.hosted and sum(map(self.owns, taken)) >= HOSTED_LEVELS:
+        if level_id not in taken and self.limits.hosted and len(self._own_ids()) >= HOSTED_LEVELS:
             raise ExplorerError(
                 f"the server keeps {HOSTED_LEVELS} levels for you", "Edit one of those instead."
             )

@@ -131,7 +131,7 @@ class Race:
 
     def agent_moves(self, count: int = 1) -> None:
         for runner, game in self._running():
-            for _ in range(min(count, game.moves_left)):
+            for _ in range(count):
                 if game.over:
                     break
                 game.move(runner.choose(game))

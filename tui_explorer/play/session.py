@@ -206,6 +206,10 @@ class Session:
         seeded = Options(seed=next_seed(self.seed, self.team.hired))
         return resolve(self.level, self.lock.over((options or Options()).over(seeded)), under)
 
+    def current_settings(self) -> Settings:
+        """The shown worker's, or else those that a new worker would get."""
+        return self.team.settings or self.settings()
+
     def train(self, options: Options | None = None, speed: float | None = None) -> Worker:
         if self.agent_hidden:
             raise ExplorerError("In this lab you play first", "Finish a game here, and then train.")

@@ -38,9 +38,7 @@ class Doors(Workshop):
 
         snapshot = self.session.team.snapshot
         guest = snapshot.agent if snapshot and snapshot.status == "loaded" else None
-        form = race_form(
-            self.session, self.session.team.settings or self.session.settings(), guest is not None
-        )
+        form = race_form(self.session, self.session.current_settings(), guest is not None)
         if self.session.level.model.two_player:
             self.ask(form, partial(self._duel, guest))
         else:
@@ -88,7 +86,7 @@ class Doors(Workshop):
     def do_iterate(self) -> None:
         from tui_explorer.ui.screens.iteration import IterationScreen
 
-        self.app.push_screen(IterationScreen((self.session.team.settings or self.session.settings()).gamma))
+        self.app.push_screen(IterationScreen(self.session.current_settings().gamma))
 
     def do_edit(self) -> None:
         from tui_explorer.ui.screens.editor import EditorScreen

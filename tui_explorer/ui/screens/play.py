@@ -15,7 +15,7 @@ from tui_explorer.ui.screens.doors import Doors
 from tui_explorer.ui.views import words
 from tui_explorer.ui.views.bars import TitleBar
 from tui_explorer.ui.views.board import board, with_game
-from tui_explorer.ui.views.canvas import Line, Stack
+from tui_explorer.ui.views.canvas import Line, Stack, View
 from tui_explorer.ui.views.fog import attempts_view
 from tui_explorer.ui.views.scene import Scene
 from tui_explorer.ui.views.score import ScoreView, duel_view
@@ -109,19 +109,17 @@ class PlayScreen(Doors):
         selected = team.selected.number if team.selected else 0
         training = TrainingView(workers, selected, session.par, yours, fog.scores if fog else ())
         self.show("main", training, "Training")
-        greedy, slippery = snapshot.greedy_score if snapshot else None, not level.model.deterministic
-        score = ScoreView(
-            session.best_score, session.best_skill, greedy, session.par, slippery, not session.secret
-        )
-        opponent = (
-            session.opponent_name
-            if session.opponent
-            else f"worker {selected}"
-            if snapshot
-            else "a random mover"
-        )
-        duel = duel_view(session.reviewed[0] if session.reviewed else None, opponent, greedy)
-        self.show("aside", duel if level.model.two_player else score, "You vs agent")
+        self.show("aside", self._scoreboard(), "You vs agent")
+
+    def _scoreboard(self) -> View:
+        session, snapshot = self.session, self.session.team.snapshot
+        model, greedy = session.level.model, snapshot.greedy_score if snapshot else None
+        if not model.two_player:
+            scores = (session.best_score, session.best_skill, greedy, session.par)
+            return ScoreView(*scores, slippery=not model.deterministic, can_race=not session.secret)
+        opponent = f"worker {self.worker.number}" if snapshot else "a random mover"
+        last = session.reviewed[0] if session.reviewed else None
+        return duel_view(last, session.opponent_name or opponent, greedy)
 
     def _draw_table(self, agent: Agent) -> None:
         session, snapshot = self.session, self.session.team.snapshot
@@ -140,6 +138,7 @@ class PlayScreen(Doors):
 
     def advice(self) -> str:
         session, game, snapshot = self.session, self._demo or self.session.game, self.session.team.snapshot
+        task = session.player.next_task(session.stop) if session.stop else None
         is_new = not session.player.preferences.has_trained
         if snapshot and snapshot.status == "starting":
             return "Compiling the learner. This takes a few seconds, the first time only."
@@ -147,7 +146,7 @@ class PlayScreen(Doors):
             last = f"{words.told(game.level, game.moves[-1]).capitalize()}. " * game.moves[-1].slipped
             if session.fog:
                 return f"{last}Enter tries again, and what you have found stays found."
-            if session.stop and (task := session.player.next_task(session.stop)):
+            if task:
                 return f"Task: {task.wording}"
             if is_new and not last:
                 return "Now press t, and watch an agent learn this level from nothing."
@@ -167,7 +166,6 @@ class PlayScreen(Doors):
             )
         if is_new and session.best_score is None and not snapshot:
             return "You are @. Reach G with the arrow keys, then press t to train a rival."
-        task = session.player.next_task(session.stop) if session.stop else None
         return f"Task: {task.wording}" if task else session.level.description
 
     def footer(self) -> list[Command]:

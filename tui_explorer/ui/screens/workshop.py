@@ -31,9 +31,7 @@ class Workshop(Lensed):
         from tui_explorer.ui.screens.tuning import settings_form
 
         self.ask(
-            settings_form(
-                "Train a worker", self.session, self.session.team.settings or self.session.settings()
-            ),
+            settings_form("Train a worker", self.session, self.session.current_settings()),
             self.do_train,
         )
 

@@ -100,5 +100,5 @@ class CopycatScreen(Fitting[Copycat]):
             session.face("the copycat", copycat.agent, second=True)
             self.message = "It is now your opponent on the main screen."
         else:
-            form = race_form(session, session.team.settings or session.settings(), has_guest=False)
+            form = race_form(session, session.current_settings(), has_guest=False)
             self.ask(form, lambda plan: self.app.push_screen(RaceScreen(plan, copycat=copycat.agent)))
