@@ -90,7 +90,7 @@ def board(data: Path | None, ascii_only: bool) -> None:
 
     classroom = Classroom.at(data)
     lab = classroom.load(Lab)
-    prepare_terminal()
+    ascii_only = not prepare_terminal() or ascii_only
     player = Player(
         Home.at(classroom.folder / "instructor"), enrolment=Enrolment(lab, "", classroom=classroom)
     )
