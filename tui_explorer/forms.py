@@ -19,7 +19,7 @@ def parse_toml(text: str) -> dict[str, Any]:
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        cure = 'Write key = value, with text in "quotes" and a point in decimals.'
+        cure = 'Write key = value, with text and fractions in "quotes" and a point in decimals.'
         at = re.search(r"at line (\d+)", str(error))
         quoted = f" in {text.split(chr(10))[int(at[1]) - 1][:60]!r}" if at else ""  # repr shows odd spaces
         raise ExplorerError(f"this is not valid TOML: {error}{quoted}", cure) from None
@@ -35,6 +35,18 @@ def convert_parts(typed: Mapping[str, object], form: type[Form]) -> Form:
     """A struct from those of some flags or fields that are its own and are filled in."""
     names = [field.name for field in msgspec.structs.fields(cast(Any, form))]
     return convert({name: typed[name] for name in names if typed.get(name) not in (None, "")}, form)
+
+
+def key_name(typed: str) -> str:
+    return re.sub(r"[- ]", "_", typed.strip().lower())
+
+
+def read_number(typed: Any) -> float:
+    """Like `float`, but text may also be a fraction such as "1/3"."""
+    if isinstance(typed, str) and "/" in typed:
+        numerator, denominator = typed.split("/")
+        return float(numerator) / float(denominator)
+    return float(typed)
 
 
 _type_info: Callable[[Any], inspect.Type] = cache(inspect.type_info)
@@ -62,8 +74,8 @@ def _checked(value: object, kind: inspect.Type) -> object:
             return word
         case inspect.FloatType() | inspect.IntType():
             return _checked_number(value, kind)
-        case inspect.StrType():
-            return _expect(value, str, 'text in "quotes"')
+        case inspect.StrType():  # TOML makes text of the 2 in [states.2], so `to = 2` must match it
+            return str(value) if type(value) is int else _expect(value, str, 'text in "quotes"')
         case inspect.BoolType():
             return _expect(value, bool, "true or false")
     return value
@@ -84,7 +96,7 @@ def _checked_struct(table: dict[str, object], kind: inspect.StructType) -> dict[
     fields = {field.encode_name: field for field in kind.fields}
     checked: dict[str, object] = {}
     for typed, value in table.items():
-        key = re.sub(r"[- ]", "_", typed.strip().lower())
+        key = key_name(typed)
         if key not in fields:
             raise ExplorerError(f"unknown key '{typed}'", suggest(key, fields))
         if key in checked:
@@ -103,10 +115,10 @@ def _checked_number(value: Any, kind: inspect.FloatType | inspect.IntType) -> fl
     least, most = kind.ge if kind.gt is None else kind.gt, kind.le
     assert least is not None and most is not None, "every number in a form has bounds"
     span = f"from {least:,.15g} to" if kind.gt is None else f"above {least:,.15g}, up to"
-    cure = f"Give a {'whole ' * whole}number {span} {most:,.15g}."
+    cure = f"Give a {'whole number' if whole else 'number'} {span} {most:,.15g}."
     try:
-        number = float(value)
-    except (TypeError, ValueError, OverflowError):
+        number = read_number(value)
+    except (TypeError, ValueError, ArithmeticError):
         raise ExplorerError(f"{repr(value)[:40]} is not a number", cure) from None
     # Phrased so that NaN fails too.
     if isinstance(value, bool) or not least <= number <= most or number == kind.gt or (whole and number % 1):

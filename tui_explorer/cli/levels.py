@@ -1,11 +1,20 @@
 """Commands about levels."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
+from tui_explorer import files
 from tui_explorer.cli.output import echo, echo_facts, echo_json, echo_table, json_flag, progress_bar
-from tui_explorer.errors import ExplorerError
+from tui_explorer.errors import ExplorerError, located
+
+if TYPE_CHECKING:
+    from tui_explorer.world.level import Spec
+
+output_option = click.option(
+    "--output", type=Path, metavar="FILE", help="Write the level here, not to stdout."
+)
 
 
 @click.command()
@@ -40,6 +49,8 @@ def check(level: str, as_json: bool) -> None:
     from tui_explorer.storage.catalogue import load_level
 
     loaded = load_level(level)
+    with located(level):
+        loaded.check_winnable()
     with progress_bar("Solving") as progress:
         solver = Solver(loaded, progress)
         if loaded.spec.training.gamma is not None:
@@ -56,24 +67,35 @@ def check(level: str, as_json: bool) -> None:
 @click.option("--from", "kind", required=True, metavar="FORMAT", help="cs188, cs50 or movingai.")
 @click.option("--start", metavar="R,C", help="Where the robot starts; movingai maps need it.")
 @click.option("--goal", metavar="R,C", help="Where the goal is; movingai maps need it.")
-def import_map(file: Path, kind: str, start: str | None, goal: str | None) -> None:
+@output_option
+def import_map(file: Path, kind: str, start: str | None, goal: str | None, output: Path | None) -> None:
     """Print another tool's map as a level."""
     from tui_explorer.world.importers import import_level
-    from tui_explorer.world.level import to_toml
 
-    click.echo(to_toml(import_level(file, kind, start, goal).spec).encode(), nl=False)
+    _put_level(import_level(file, kind, start, goal).spec, output)
 
 
 @click.command()
 @click.argument("kind", metavar="maze|lake|cave")
 @click.option("--size", type=int, default=15, show_default=True, help="Cells along each side.")
 @click.option("--seed", type=click.IntRange(0), default=0, show_default=True)
-def generate(kind: str, size: int, seed: int) -> None:
+@output_option
+def generate(kind: str, size: int, seed: int, output: Path | None) -> None:
     """Print a new level that always has a way to its goal."""
     from tui_explorer.world import generators
-    from tui_explorer.world.level import to_toml
 
-    click.echo(to_toml(generators.generate(kind.lower(), size, seed)), nl=False)
+    _put_level(generators.generate(kind.lower(), size, seed), output)
+
+
+def _put_level(spec: "Spec", output: Path | None) -> None:
+    from tui_explorer.world.level import to_toml
+    from tui_explorer.world.level_file import is_level_file
+
+    if output:
+        files.check_writable(output, replaces=is_level_file)
+        files.write_text(output, to_toml(spec))
+    else:
+        click.echo(to_toml(spec).encode(), nl=False)
 
 
 COMMANDS = (levels, check, import_map, generate)

@@ -1,8 +1,11 @@
 """Commands about games that have been played."""
 
+from pathlib import Path
+
 import click
 
 import tui_explorer
+from tui_explorer import files
 from tui_explorer.cli.output import echo, echo_facts, echo_json, echo_table, json_flag, progress_bar
 from tui_explorer.errors import ExplorerError
 from tui_explorer.sheets import Sheet
@@ -78,14 +81,17 @@ def review(level: str | None, moves: str | None, seed: str, game: int | None, as
 
 @click.command()
 @click.option("--csv", "as_csv", is_flag=True, help="Print CSV.")
+@click.option("--output", type=Path, metavar="FILE", help="Write the CSV here, not to stdout.")
 @json_flag
-def scores(as_csv: bool, as_json: bool) -> None:
+def scores(as_csv: bool, output: Path | None, as_json: bool) -> None:
     """List your finished games."""
     from tui_explorer.storage.home import Home
     from tui_explorer.storage.scorebook import Scorebook
 
-    if as_csv and as_json:
-        raise ExplorerError("both --csv and --json are given", "Give only one of them.")
+    if (as_csv or output) and as_json:
+        flag = "--csv" if as_csv else "--output"
+        raise ExplorerError(f"both {flag} and --json are given", "Give only one of them.")
+    files.check_writable(output)
     book = Scorebook(Home.default().scorebook)
     rows = [
         (
@@ -106,6 +112,8 @@ def scores(as_csv: bool, as_json: bool) -> None:
     ]
     if as_json:
         echo_json([dict(zip(SCORE_COLUMNS, row, strict=True)) for row in rows])
+    elif output:
+        Sheet(SCORE_COLUMNS, rows).save(output)
     elif as_csv:
         click.echo(Sheet(SCORE_COLUMNS, rows).to_csv().encode(), nl=False)
     elif rows:

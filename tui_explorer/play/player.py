@@ -141,7 +141,13 @@ class Player:
             raise ExplorerError(
                 f"the server keeps {HOSTED_LEVELS} levels for you", "Edit one of those instead."
             )
-        files.write_text(files.make_folder(self.home.levels) / f"{level_id}.toml", to_toml(level.spec))
+        if self.owns(replacing):
+            from tui_explorer.world.rewriting import rewritten  # tomlkit is needed only now
+
+            text = rewritten(taken[replacing], level.spec)
+        else:
+            text = to_toml(level.spec)
+        files.write_text(files.make_folder(self.home.levels) / f"{level_id}.toml", text)
         return level
 
     def last_level(self) -> Level:

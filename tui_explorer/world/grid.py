@@ -43,12 +43,17 @@ class GridLevel(Level):
             raise ExplorerError(problem, "Use a smaller map or fewer gems, or edit the file.")
         model, self._places = self._rules.compile(spec.slip, spec.max_moves)
         self.goals, self.symbols = self._rules.goals, frozenset("".join(self.rows))
+        self.pickups = self._rules.gems + bool(self._rules.key_bit)
         tidy = msgspec.structs.replace(spec, map="\n".join(self.rows) + "\n", tiles=changes)
         super().__init__(level_id, tidy, model)
         if not draft_limit:
-            self.check_winnable()
+            self._check_goal()
 
     def check_winnable(self) -> None:
+        self._check_goal()
+        super().check_winnable()
+
+    def _check_goal(self) -> None:
         if not self.goals:
             raise ExplorerError("there is no goal", "Put a G on the map.", "map")
         if not self.model.has_goal:

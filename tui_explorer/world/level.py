@@ -7,12 +7,13 @@ from functools import cached_property
 from pathlib import PurePath
 
 import msgspec
+import numpy as np
 import tomli_w
 from msgspec import Struct
 
 from tui_explorer.errors import ExplorerError
 from tui_explorer.text import plain
-from tui_explorer.world.model import Ints, Model, MoveLimit
+from tui_explorer.world.model import SUCCEEDS, Ints, Model, MoveLimit, distances
 from tui_explorer.world.options import Options
 
 
@@ -26,10 +27,11 @@ class Spec(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
 
 class Level(ABC):
+    pickups = 0  # things that pay only once in a game
+
     def __init__(self, level_id: str, spec: Spec, model: Model) -> None:
         self.id = level_id
         self.name = plain(spec.name or PurePath(level_id).stem, limit=60)
-        self.description = plain(spec.description)
         self.spec = spec
         self.model = model
 
@@ -42,6 +44,30 @@ class Level(ABC):
     def action_symbol(self, action: int) -> str:
         """The action as a table heading."""
         return self.model.actions[action]
+
+    @property
+    def description(self) -> str:
+        return self.warning or plain(self.spec.description)
+
+    @cached_property
+    def warning(self) -> str:
+        """Why no game can be won, if none can. The level still opens, because stored work may be on it."""
+        try:
+            self.check_winnable()
+        except ExplorerError as error:
+            return f"No game can be won: {error.problem}."
+        return ""
+
+    def check_winnable(self) -> None:
+        model, world = self.model, self.model.outcomes
+        if model.depth < model.max_moves or not model.has_goal:
+            return
+        first = np.ascontiguousarray(world.first[:: len(model.actions)])
+        distance = np.repeat(distances(first, world.next_state, model.starts), np.diff(first))
+        moves = int(distance[(world.ending == SUCCEEDS) & (distance >= 0)].min()) + 1
+        if moves > model.max_moves:
+            problem = f"the goal is {moves:,} moves away and max_moves is {model.max_moves:,}"
+            raise ExplorerError(problem, f"Raise max_moves to at least {moves}.")
 
     def check_fits(self, most_states: int) -> None:
         for count, most, noun in (
