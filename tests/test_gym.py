@@ -87,8 +87,8 @@ def test_bad_csv(tmp_path, old, new, words):
 
 
 def test_bad_npy(tmp_path):
-    np.save(path := tmp_path / "q.npy", np.zeros((48, 4)))
-    assert "shape is (48, 4). 'cliff' needs 38 rows of 4" in refusal("evaluate", "cliff", path)
+    np.save(path := tmp_path / "q.npy", np.zeros((47, 4)))
+    assert "shape is (47, 4). 'cliff' needs 38 rows of 4" in refusal("evaluate", "cliff", path)
     np.save(path, np.array([{}]))
     assert "cannot read it as a NumPy array" in refusal("evaluate", "cliff", path)
 

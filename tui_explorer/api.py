@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from tui_explorer.errors import ExplorerError
+from tui_explorer.learning import appraisal
 from tui_explorer.learning.agent import Agent
 from tui_explorer.learning.diagnosis import diagnose
 from tui_explorer.learning.reports import sweep_summary
@@ -14,6 +16,7 @@ from tui_explorer.learning.runners import all_cores, on_threads
 from tui_explorer.learning.settings import resolve
 from tui_explorer.learning.solver import Solver
 from tui_explorer.learning.sweep import DEFAULT_SEEDS, Sweep
+from tui_explorer.learning.table_fit import DOUBTFUL, other_order
 from tui_explorer.progress import Progress, ignore
 from tui_explorer.storage import agents
 from tui_explorer.storage.catalogue import load_level
@@ -37,6 +40,16 @@ class Scored:
     par: float
     expected_score: float
     success_rate: float
+
+
+@dataclass(frozen=True)
+class Evaluated(Scored):
+    gamma: float  # at which the values are compared with the optimal ones
+    gamma_source: str  # given, training, values or default
+    largest_error: float | None  # None if there are no optimal values at this gamma
+    mean_error: float | None
+    impossible_values: int
+    notes: list[str]
 
 
 @dataclass(frozen=True)
@@ -97,15 +110,40 @@ def sweep(
     return sweep_summary(planned)
 
 
-def load_agent(path: str | Path, level: LevelLike) -> Agent:
-    return agents.load_agent(path, as_level(level))
+def load_agent(path: str | Path, level: LevelLike, actions: str | Sequence[str] | None = None) -> Agent:
+    """A saved agent, or another program's Q-table. `actions` is the order of a table's unnamed columns."""
+    return agents.load_agent(path, as_level(level), actions)
 
 
-def evaluate(agent: Agent, progress: Progress = ignore) -> Scored:
-    """The exact expected score of an agent's greedy policy."""
-    solver = Solver(agent.level, progress)
-    result = solver.evaluate(agent.policy)
-    return Scored(agent, solver.par, result.score, result.success)
+def evaluate(agent: Agent, progress: Progress = ignore, gamma: float | str | None = None) -> Evaluated:
+    """The exact expected score of an agent's greedy policy, and how far its values are from optimal."""
+    level, solver = agent.level, Solver(agent.level, progress)
+    discount, source = resolve(level, Options.of(gamma=gamma)).gamma, "default" if gamma is None else "given"
+    if gamma is None and agent.gamma is not None:
+        discount, source = agent.gamma, "training" if agent.settings else "values"
+    result, notes = solver.evaluate(agent.policy), [appraisal.impossible_remark(agent, discount)]
+    if agent.visits is None and other_order(level.model, agent.q, DOUBTFUL):
+        notes.append(
+            "The values fit the rules better in another order of columns. Check it, and see --actions."
+        )
+    largest = mean = None
+    try:
+        errors = appraisal.value_errors(agent, solver.optimal_agent(discount))
+        largest, mean = float(errors.max()), float(errors.mean())
+    except ExplorerError as error:  # the policy still has a score
+        notes.append(f"There are no optimal values to compare with: {error.problem}.")
+    return Evaluated(
+        agent,
+        solver.par,
+        result.score,
+        result.success,
+        gamma=discount,
+        gamma_source=source,
+        largest_error=largest,
+        mean_error=mean,
+        impossible_values=int(appraisal.impossible_values(agent, discount).sum()),
+        notes=list(filter(None, notes)),
+    )
 
 
 def review(

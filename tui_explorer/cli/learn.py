@@ -10,7 +10,7 @@ import msgspec
 import tui_explorer
 from tui_explorer import files
 from tui_explorer.cli.output import echo, echo_facts, echo_json, json_flag, progress_bar
-from tui_explorer.text import short_count
+from tui_explorer.text import setting, short_count
 
 TRAINING_HELP = {
     "algorithm": "q-learning, sarsa, expected-sarsa, double-q or dyna-q.",
@@ -29,6 +29,15 @@ TRAINING_HELP = {
 }
 
 table_option = click.option("--csv", "table", type=Path, metavar="FILE", help="Write the Q-table as CSV.")
+actions_option = click.option(
+    "--actions", metavar="NAMES", help="The order of a table's unnamed columns, such as left,down,right,up."
+)
+GAMMA_SOURCES = {
+    "given": "as given",
+    "training": "as it was trained",
+    "values": "estimated from its values; --gamma sets another",
+    "default": "the level's default, since its values show none; --gamma sets another",
+}
 
 
 def training_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -117,19 +126,29 @@ def train(
 @click.command()
 @click.argument("level")
 @click.argument("file", type=Path)
+@actions_option
+@click.option("--gamma", metavar="N", help="Discount at which to compare the values.  [default: the table's]")
 @json_flag
-def evaluate(level: str, file: Path, as_json: bool) -> None:
-    """Score a saved agent, or a .csv or .npy Q-table, exactly."""
+def evaluate(level: str, file: Path, actions: str | None, gamma: str | None, as_json: bool) -> None:
+    """Score a saved agent, or another program's Q-table, exactly."""
     from tui_explorer.cli.agent_output import echo_agent
 
     with progress_bar("Solving") as progress:
-        scored = tui_explorer.evaluate(tui_explorer.load_agent(file, level), progress)
+        scored = tui_explorer.evaluate(tui_explorer.load_agent(file, level, actions), progress, gamma)
     facts = {"expected_score": scored.expected_score, "success_rate": scored.success_rate, "par": scored.par}
+    errors = {"largest_error": scored.largest_error, "mean_error": scored.mean_error}
     if as_json:
-        echo_json({**facts, **scored.agent.by_name()})
-    else:
-        echo_facts(level=scored.agent.level.name, **facts)
-        echo_agent(scored.agent)
+        more = {
+            name: getattr(scored, name) for name in ("gamma", "gamma_source", "impossible_values", "notes")
+        }
+        echo_json({**facts, **errors, **more, **scored.agent.by_name()})
+        return
+    echo_facts(level=scored.agent.level.name, **facts)
+    echo("\nIts values, against the optimal ones")
+    echo_facts(gamma=f"{setting(scored.gamma)} ({GAMMA_SOURCES[scored.gamma_source]})", **errors)
+    for note in scored.notes:
+        echo(note)
+    echo_agent(scored.agent)
 
 
 COMMANDS = (solve, train, evaluate)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from tui_explorer import files
+from tui_explorer.cli.learn import actions_option
 from tui_explorer.errors import ExplorerError
 from tui_explorer.text import plain, slug
 
@@ -31,17 +32,22 @@ def screen_options(command: Callable[..., None]) -> Callable[..., None]:
 @click.argument("level", required=False)
 @screen_options
 @click.option("--fog", is_flag=True, help="Start as blind as the agent.")
-@click.option("--agent", metavar="FILE", help="Bring a saved agent, or a .csv or .npy Q-table.")
-def play(level: str | None, seed: str | None, ascii_only: bool, fog: bool, agent: str | None) -> None:
+@click.option("--agent", metavar="FILE", help="Bring a saved agent, or another program's Q-table.")
+@actions_option
+def play(
+    level: str | None, seed: str | None, ascii_only: bool, fog: bool, agent: str | None, actions: str | None
+) -> None:
     """Open the game, on LEVEL or where you left off."""
     from tui_explorer.play.player import Player
     from tui_explorer.storage.agents import load_agent
     from tui_explorer.storage.catalogue import load_level
     from tui_explorer.storage.home import Home
 
+    if actions and not agent:
+        raise ExplorerError("there is no table for --actions to describe", "Give --agent FILE too.")
     player = Player(Home.default())
     opened = load_level(level, player.home) if level else player.last_level()
-    guest = load_agent(agent, opened) if agent else None
+    guest = load_agent(agent, opened, actions) if agent else None
     player.prefer(fog=fog or (player.preferences.fog and not level))
     _open(player, opened, seed, ascii_only, guest)
 

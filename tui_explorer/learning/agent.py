@@ -7,6 +7,7 @@ import numpy as np
 
 from tui_explorer.learning.policy import TIE, greedy_policy
 from tui_explorer.learning.settings import Settings
+from tui_explorer.learning.table_fit import fitted_gamma
 from tui_explorer.world.level import Level
 from tui_explorer.world.model import Flags, Floats, Ints
 
@@ -30,6 +31,13 @@ class Agent:
     @cached_property
     def values(self) -> Floats:
         return np.asarray(self.q.max(axis=1))
+
+    @cached_property
+    def gamma(self) -> float | None:
+        """The discount that it learned with. A table from elsewhere may show it in its values."""
+        if self.settings:
+            return self.settings.gamma
+        return fitted_gamma(self.level.model, self.q) if self.visits is None else None
 
     @cached_property
     def seen(self) -> Flags:

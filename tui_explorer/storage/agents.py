@@ -2,8 +2,11 @@
 
 import zipfile
 import zlib
+from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
+from tokenize import TokenError
 
 import msgspec
 import numpy as np
@@ -12,7 +15,8 @@ from tui_explorer import files, forms
 from tui_explorer.errors import ExplorerError, located
 from tui_explorer.learning.agent import Agent
 from tui_explorer.learning.settings import Settings
-from tui_explorer.storage.tables import load_table
+from tui_explorer.storage import table_files
+from tui_explorer.storage.tables import as_agent, read_order
 from tui_explorer.world.level import Level
 from tui_explorer.world.options import Options
 
@@ -24,6 +28,8 @@ DAMAGE = (
     ValueError,
     KeyError,
     EOFError,
+    SyntaxError,
+    TokenError,
     RuntimeError,
     MemoryError,
     zipfile.BadZipFile,
@@ -62,26 +68,29 @@ def save_agent(agent: Agent, path: str | Path) -> None:
         )
 
 
-def load_agent(path: str | Path, level: Level) -> Agent:
-    """A saved agent, or a Q-table from elsewhere."""
-    if Path(path).suffix.lower() in (".csv", ".npy") and not zipfile.is_zipfile(path):
-        return load_table(Path(path), level)
+def load_agent(path: str | Path, level: Level, actions: str | Sequence[str] | None = None) -> Agent:
+    """A saved agent, or a Q-table from elsewhere. `actions` is the order of a table's unnamed columns."""
+    order = None if actions is None else read_order(level, actions)
+    if table_files.is_table_file(Path(path)):
+        table = table_files.read_table(Path(path), level)
+        with located(path):
+            return as_agent(table, level, order)
     with files.reporting("read", Path(path)), Path(path).open("rb") as file, located(path):
         try:
             with zipfile.ZipFile(file) as archive:
-                return _unpack(archive, level)
+                if "label.npy" in archive.namelist():
+                    return _unpack(archive, level)
+                table = table_files.from_npz(archive)
         except DAMAGE:
-            cure = "Give a file from `train --save`, or a .csv or .npy table."
+            cure = (
+                "Give a file from `train --save`, or a table of numbers as .npy, .npz, .csv, .txt or .json."
+            )
             raise ExplorerError("this is not an agent file, or it is damaged", cure) from None
+        return as_agent(table, level, order)
 
 
 def _unpack(archive: zipfile.ZipFile, level: Level) -> Agent:
-    def read(name: str, most_bytes: int) -> np.ndarray:
-        if archive.getinfo(f"{name}.npy").file_size > most_bytes:
-            raise ValueError("too large")
-        with archive.open(f"{name}.npy") as member:
-            return np.asarray(np.lib.format.read_array(member, allow_pickle=False))
-
+    read = partial(table_files.read_array, archive)
     label = msgspec.json.decode(read("label", ROOM_FOR_LABEL).tobytes(), type=Label)
     if label.format > FORMAT:
         raise ExplorerError("a newer release saved this agent", "Upgrade tui-explorer.")

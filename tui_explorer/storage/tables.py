@@ -1,145 +1,125 @@
-"""Q-tables from other programs, as CSV or .npy."""
+"""Fitting another program's Q-table to a level: which row is which state, and which column which action."""
 
-import csv
 import re
 from collections.abc import Sequence
-from pathlib import Path
-from tokenize import TokenError
 
 import numpy as np
 
-from tui_explorer import files
-from tui_explorer.errors import ExplorerError, located, suggest
+from tui_explorer.errors import ExplorerError, suggest
 from tui_explorer.learning.agent import Agent
+from tui_explorer.learning.table_fit import BEYOND_DOUBT, LARGEST_VALUE, PLAIN, other_order
+from tui_explorer.storage.table_files import RawTable, is_numbered
+from tui_explorer.world.game import read_moves
+from tui_explorer.world.grid import ARROWS, GridLevel
 from tui_explorer.world.level import Level
-from tui_explorer.world.model import Floats
-
-MOST_CSV_BYTES = 200_000_000
+from tui_explorer.world.model import Floats, Ints
 
 
-def load_table(path: Path, level: Level) -> Agent:
-    allowed = level.model.allowed
-    text = files.read_text(path, MOST_CSV_BYTES) if path.suffix.lower() == ".csv" else None
-    with located(path):
-        q = _from_npy(path, level) if text is None else _from_csv(text, level)
-        if len(bad := np.argwhere(allowed & ~np.isfinite(q))):
-            place = f"state {level.state_name(bad[0, 0])}, action {level.model.actions[bad[0, 1]]}"
-            raise ExplorerError(
-                "the value is missing or not finite", "Give every allowed move a number.", place
-            )
-    return Agent(level, np.where(allowed, q, -np.inf))
-
-
-def _check_shape(shape: tuple[int, ...], level: Level) -> None:
-    if shape != (wanted := level.model.allowed.shape):
-        cure = f"'{level.id}' needs {wanted[0]} rows of {wanted[1]}: one for each state, and one for each action."
-        raise ExplorerError(f"the table's shape is {shape}", cure)
-
-
-def _from_npy(path: Path, level: Level) -> Floats:
+def read_order(level: Level, actions: str | Sequence[str]) -> list[int]:
+    """Each column's action, from "left,down,right,up", "LDRU" or a list of names."""
+    names = level.model.actions
+    cure = f"Name each of {','.join(names[:20])} once, in the order of the table's columns."
+    is_listed = isinstance(actions, str) and "," in actions  # a graph's names may hold spaces
     try:
-        table = np.lib.format.open_memmap(path, "r")  # reads only the header, and refuses pickles
-    except (OSError, ValueError, SyntaxError, TokenError):
+        order = read_moves(level, re.split(r"\s*,\s*", str(actions).strip(", ")) if is_listed else actions)
+    except ExplorerError:
+        order = []
+    if sorted(order) != list(range(len(names))):
+        raise ExplorerError(f"{str(actions)[:60]!r} is not an order of the actions", cure, "--actions")
+    return order
+
+
+def as_agent(table: RawTable, level: Level, order: list[int] | None) -> Agent:
+    """`order` gives the actions of columns that have no names."""
+    model = level.model
+    if table.values.dtype.kind not in "fiu":
+        raise ExplorerError(f"it holds {table.values.dtype}, not numbers", "Save an array of floats.")
+    named = _named_columns(table.columns, level)
+    columns = named or order or list(range(len(model.actions)))
+    rows = _by_state(table, level, len(columns))
+    q = np.full(model.allowed.shape, np.nan)
+    q[:, columns] = rows
+    if columns != order and (other := other_order(model, q, BEYOND_DOUBT if named else PLAIN)):
+        assumed, seeming = (",".join(names[at] for at in columns) for names in (model.actions, other))
+        cure = f"Head the columns {seeming}" if named else f"Give --actions {seeming}"
         raise ExplorerError(
-            "cannot read it as a NumPy array", "Check the path, and write it with numpy.save."
-        ) from None
-    if table.dtype.kind not in "fiu":
-        raise ExplorerError(f"it holds {table.dtype}, not numbers", "Save an array of floats.")
-    _check_shape(table.shape, level)
-    return np.array(table, np.float64)
-
-
-def _from_csv(text: str, level: Level) -> Floats:
-    """With a heading, columns go by name. With a column of states, rows do too."""
-    delimiter = next((mark for mark in ";\t," if mark in text), " ")
-    rows, actions = _rows(text, delimiter), level.model.actions
-    top = next(
-        (at for at, (_, cells) in enumerate(rows[:20]) if "state" in map(str.lower, cells)), 0
-    )  # past any title
-    line, heading = rows[top]
-    if not heading[0] and len(heading) == len(actions) + 1:  # as pandas writes it
-        heading[0] = "state"
-    names_at = next((at for at, cell in enumerate(heading) if cell.lower() == "state"), None)
-    columns, value_cells = (
-        list(range(len(actions))),
-        [at for at, cell in enumerate(heading) if cell and at != names_at],
-    )
-    if names_at is None and (_is_number(heading[0]) or _find(heading[0], _lookup(actions)) is None):
-        value_cells = list(range(len(heading)))
-    else:
-        with located(f"line {line}"):
-            columns, rows = _places([heading[at] for at in value_cells], actions, "action"), rows[top + 1 :]
-    if names_at is None:
-        _check_shape((len(rows), len(value_cells)), level)
-    for line, cells in rows:
-        if len(cells) < len(heading) - (not heading[-1]) or any(cells[len(heading) :]):
-            raise ExplorerError(
-                f"there are {len(cells)} cells, not {len(heading)}",
-                "Give one for each column.",
-                f"line {line}",
-            )
-    states = list(range(len(rows)))
-    if names_at is not None:
-        states = _places(
-            [cells[names_at] for _, cells in rows], level.state_names(np.arange(level.model.states)), "state"
+            f"its values fit the level's rules with the columns in the order {seeming}, not {assumed}",
+            f"{cure}. To keep the order as it is, give --actions {assumed}.",
         )
-    q = np.full(level.model.allowed.shape, np.nan)
-    for state, (line, cells) in zip(states, rows, strict=True):
-        q[state, columns] = [_value("".join(cells[at : at + 1]), delimiter, line) for at in value_cells]
-    return q
-
-
-def _rows(text: str, delimiter: str) -> list[tuple[int, list[str]]]:
-    """The rows that are not blank, each with its line number."""
-    reader = csv.reader(
-        (line.strip(" ") for line in text.splitlines()), delimiter=delimiter, skipinitialspace=True
-    )
-    try:
-        rows = [(reader.line_num, [cell.strip() for cell in row]) for row in reader if "".join(row).strip()]
-    except csv.Error as error:
+    if len(bad := np.argwhere(model.allowed & ~(np.abs(q) < LARGEST_VALUE))):
+        place = f"state {level.state_name(bad[0, 0])}, action {model.actions[bad[0, 1]]}"
         raise ExplorerError(
-            f"this is not CSV ({error})", "Save it as CSV.", f"line {reader.line_num}"
-        ) from None
-    if not rows:
-        raise ExplorerError("the file is empty", "Write a row for each state.")
+            "the value is missing, infinite or far too large", "Give every allowed move a number.", place
+        )
+    return Agent(level, np.where(model.allowed, q, -np.inf))
+
+
+def _named_columns(labels: list[str] | None, level: Level) -> list[int] | None:
+    actions = level.model.actions
+    if labels is None or (is_numbered(labels) and not set(labels) <= set(actions)):
+        return None
+    if isinstance(level, GridLevel):
+        short = dict(zip(ARROWS + "URDL", actions * 2, strict=True))
+        labels = [short.get(label.upper(), label) for label in labels]
+    return _places(labels, actions, "action")
+
+
+def _by_state(table: RawTable, level: Level, width: int) -> Floats:
+    """A row for each state, with NaN where the table has none."""
+    values, labels, states = table.values, table.rows, level.model.states
+    cells = (level.height, level.width) if isinstance(level, GridLevel) else (states,)
+    count = int(np.prod(cells))
+    if labels is None:
+        if values.shape not in ((states, width), (count, width), (*cells, width)):
+            raise _wrong_shape(values.shape, level)
+        by_cell = values.shape != (states, width)
+        values = np.array(values, np.float64).reshape(-1, width)
+        return values[_cell_numbers(level)] if by_cell else values
+    if values.shape[1] != width:
+        raise _wrong_shape(values.shape, level)
+
+    names = level.state_names(np.arange(states))
+    if all(re.fullmatch(r"\d{1,9}", label) for label in labels) and not set(labels) <= set(names):
+        by_cell = max(map(int, labels)) >= states and isinstance(level, GridLevel)
+        names = list(map(str, range(count if by_cell else states)))
+        if len(labels) > len(names):
+            raise _wrong_shape(values.shape, level)
+        return _placed(values, labels, names)[_cell_numbers(level) if by_cell else slice(None)]
+    if isinstance(level, GridLevel):  # Python's "(2, 3)" is 2,3, and a wall or a cliff may have a row too
+        labels = [re.sub(r"[()\[\] ]", "", label) for label in labels]
+        names = list(dict.fromkeys([*names, *(f"{row},{column}" for row, column in np.ndindex(cells))]))
+    return _placed(values, labels, names)[:states]
+
+
+def _cell_numbers(level: Level) -> Ints:
+    """Each state's cell, counted in reading order as Gymnasium does."""
+    assert isinstance(level, GridLevel)
+    return np.asarray(level.cells @ (level.width, 1))
+
+
+def _wrong_shape(shape: tuple[int, ...], level: Level) -> ExplorerError:
+    states, actions = level.model.allowed.shape
+    cure = f"'{level.id}' needs {states} rows of {actions}: one for each state, and one for each action."
+    if isinstance(level, GridLevel):
+        cure += f" A row for each cell of its {level.height} × {level.width} map will do too."
+    return ExplorerError(f"the table's shape is {shape}", cure)
+
+
+def _placed(values: Floats, labels: list[str], names: list[str]) -> Floats:
+    rows = np.full((len(names), values.shape[1]), np.nan)
+    rows[_places(labels, names, "state")] = values
     return rows
 
 
-def _lookup(names: Sequence[str]) -> dict[str, int]:
-    return {name.casefold(): at for at, name in enumerate(names)} | {
-        name: at for at, name in enumerate(names)
-    }
-
-
-def _find(label: str, lookup: dict[str, int]) -> int | None:
-    return next(
-        (lookup[key] for key in (label, label.removeprefix("'"), label.casefold()) if key in lookup), None
-    )
-
-
 def _places(labels: list[str], names: Sequence[str], kind: str) -> list[int]:
-    """Labels are names, or the numbers 0, 1, 2 and so on that pandas writes."""
-    lookup = _lookup(names)
-    if labels == [str(at) for at in range(len(names))] and not all(label in lookup for label in labels):
-        return list(range(len(names)))
+    exact = {name: at for at, name in enumerate(names)}
+    lookup = {name.casefold(): at for name, at in exact.items()} | exact
     places: dict[int, None] = {}
     for label in labels:
-        if (place := _find(label, lookup)) is None:
+        spellings = (label, label.removeprefix("'"), label.casefold())
+        if (place := next((lookup[key] for key in spellings if key in lookup), None)) is None:
             raise ExplorerError(f"unknown {kind} '{label}'", suggest(label, names[:1000]))
         if place in places:
             raise ExplorerError(f"the {kind} '{label}' is given twice", "Keep one of them.")
         places[place] = None
     return list(places)
-
-
-def _is_number(cell: str) -> bool:
-    return re.fullmatch(r"[-+]?[\d.,]+(e[-+]?\d+)?", cell, re.IGNORECASE) is not None
-
-
-def _value(cell: str, delimiter: str, line: int) -> float:
-    try:  # where semicolons part the cells, a comma is the decimal point
-        return np.nan if cell in ("", "-") else float(cell.replace(",", ".") if delimiter == ";" else cell)
-    except ValueError:
-        raise ExplorerError(
-            f"{cell[:40]!r} is not a number", "Write it like -3.75.", f"line {line}"
-        ) from None

@@ -3,10 +3,9 @@
 from dataclasses import replace
 from functools import lru_cache, partial
 
-import numpy as np
-
 from tui_explorer.learning.agent import Agent
-from tui_explorer.text import number
+from tui_explorer.learning.appraisal import impossible_values, value_errors
+from tui_explorer.text import counted, number, setting
 from tui_explorer.ui.screens.arena import Arena
 from tui_explorer.ui.views.canvas import Pair, View
 from tui_explorer.ui.views.nim import PositionView
@@ -44,11 +43,21 @@ class Lensed(Arena):
         lenses = self.lenses()
         self.lens = lenses[(lenses.index(self.lens) + 1) % len(lenses)]
         self.message = f"Showing {NOTES[self.lens]}. Press m for more."
+        snapshot = self.session.team.snapshot
+        if snapshot and self.lens in ("optimal", "distance"):
+            gamma = self._gamma(snapshot.agent)
+            if count := int(impossible_values(snapshot.agent, gamma).sum()):
+                self.message = (
+                    f"The agent has {counted(count, 'value')} that no game could earn at γ {setting(gamma)}."
+                    " Press m for more."
+                )
+
+    def _gamma(self, agent: Agent) -> float:
+        return self.session.settings().gamma if agent.gamma is None else agent.gamma
 
     def optimal_for(self, agent: Agent) -> Agent | None:
         """The optimal table for this agent's gamma, once it has been worked out."""
-        session = self.session
-        gamma = (agent.settings or session.settings()).gamma
+        session, gamma = self.session, self._gamma(agent)
         if self._optimal[0] != (wanted := (session, gamma)):
             self._optimal = (wanted, None)
             self.explorer.in_background(partial(session.optimal_agent, gamma), partial(self._solved, wanted))
@@ -66,10 +75,15 @@ class Lensed(Arena):
     def table(self, agent: Agent, focus: int, here: int, lit: tuple[int, int] | None) -> tuple[View, str]:
         level, title, minus = agent.level, "Q-table", None
         optimal = self.optimal_for(agent) if self.lens in ("optimal", "distance") else None
-        if optimal and self.lens == "optimal":
-            agent, title, lit = optimal, "Optimal Q-table", None
-        elif optimal:
-            minus, title = optimal, f"Q - optimal Q · most {number(self._distance(agent, optimal))}"
+        if optimal:
+            gamma = f"γ {setting(self._gamma(agent))}"
+            if self.lens == "optimal":
+                agent, title, lit = optimal, f"Optimal Q-table · {gamma}", None
+            else:
+                minus, title = (
+                    optimal,
+                    f"Q - optimal Q · {gamma} · most {number(self._distance(agent, optimal))}",
+                )
         if level.model.two_player:
             return PositionView(
                 agent, focus, lit[1] if lit and lit[0] == focus else self.choice, minus
@@ -90,6 +104,5 @@ class Lensed(Arena):
 
     def _distance(self, agent: Agent, optimal: Agent) -> float:
         if self._largest[0] != (agent, optimal):
-            allowed = agent.level.model.allowed
-            self._largest = ((agent, optimal), float(np.abs(agent.q[allowed] - optimal.q[allowed]).max()))
+            self._largest = ((agent, optimal), float(value_errors(agent, optimal).max()))
         return self._largest[1]
