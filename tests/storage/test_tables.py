@@ -224,11 +224,11 @@ async def test_values_that_no_game_could_earn_are_pointed_out(tmp_path, lake, pl
     assert "Q(0,1 right) is 7, and none earns more than 1." in cli("evaluate", "frozen-lake", path).stdout
     guest = load_agent(path, "frozen-lake")
     async with running(player, guest.level, first_page=lambda: PlayScreen(guest)) as app:
-        await app.press("m")
-        assert "Optimal Q-table · γ 0.99 " in app.text
-        await app.press("m")
-        assert f"γ 0.99 · most {error:.3f}" in app.text
-        assert "2 values that no game could earn at γ 0.99" in app.text
+        for title in ("Optimal Q-table", f"Q - optimal Q · most {round(error, 3)}"):
+            await app.press("m")
+            assert title in app.text
+            assert "Compared at γ 0.99 " in app.text
+            assert "No game could earn 2 values" in app.text
 
 
 @given(small_grids(), st.sampled_from([0.5, 0.9, 1]), st.integers(0, 99))

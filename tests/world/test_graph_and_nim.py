@@ -58,7 +58,7 @@ def test_the_commute_by_hand():
         ),
         ('E = "E"', 'E = "Z"', "states, A, E: unknown state 'Z'"),
         ('E = "E"', 'E = { to = "E", prob = 1 }', "states, A, E: unknown key 'prob'"),
-        ('E = "E"', "E = 3", "states, A, E: 3 does not fit"),
+        ('E = "E"', "E = 3", "states, A, E: unknown state '3'"),
         ('E = "E"', "", "states, A: this is a dead end"),
         ('goal = "F"', 'goal = ["F", "A"]', "ends the game, yet has moves"),
         ('"B", "D"', '"F", "D"', "a start ends the game"),

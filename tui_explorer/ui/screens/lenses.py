@@ -7,7 +7,7 @@ from tui_explorer.learning.agent import Agent
 from tui_explorer.learning.appraisal import impossible_values, value_errors
 from tui_explorer.text import counted, number, setting
 from tui_explorer.ui.screens.arena import Arena
-from tui_explorer.ui.views.canvas import Pair, View
+from tui_explorer.ui.views.canvas import Line, Pair, Stack, View
 from tui_explorer.ui.views.nim import PositionView
 from tui_explorer.ui.views.table import TableView
 from tui_explorer.world.graph import GraphLevel
@@ -28,6 +28,14 @@ def _rewards(level: Level) -> Agent:
     return Agent(level, level.model.mean_rewards())
 
 
+@lru_cache(maxsize=1)
+def _comparison(agent: Agent, gamma: float) -> list[Line]:
+    lines: list[Line] = [[(f"Compared at γ {setting(gamma)}", "muted")]]
+    if count := int(impossible_values(agent, gamma).sum()):
+        lines.append([(f"No game could earn {counted(count, 'value')} in the agent's table.", "warning")])
+    return lines
+
+
 class Lensed(Arena):
     def __init__(self) -> None:
         super().__init__()
@@ -43,14 +51,6 @@ class Lensed(Arena):
         lenses = self.lenses()
         self.lens = lenses[(lenses.index(self.lens) + 1) % len(lenses)]
         self.message = f"Showing {NOTES[self.lens]}. Press m for more."
-        snapshot = self.session.team.snapshot
-        if snapshot and self.lens in ("optimal", "distance"):
-            gamma = self._gamma(snapshot.agent)
-            if count := int(impossible_values(snapshot.agent, gamma).sum()):
-                self.message = (
-                    f"The agent has {counted(count, 'value')} that no game could earn at γ {setting(gamma)}."
-                    " Press m for more."
-                )
 
     def _gamma(self, agent: Agent) -> float:
         return self.session.settings().gamma if agent.gamma is None else agent.gamma
@@ -73,17 +73,18 @@ class Lensed(Arena):
         return None if self.lens == "plain" else agent
 
     def table(self, agent: Agent, focus: int, here: int, lit: tuple[int, int] | None) -> tuple[View, str]:
+        view, title = self._table(agent, focus, here, lit)
+        if self.lens in ("optimal", "distance"):
+            view = Stack(view, _comparison(agent, self._gamma(agent)))
+        return view, title
+
+    def _table(self, agent: Agent, focus: int, here: int, lit: tuple[int, int] | None) -> tuple[View, str]:
         level, title, minus = agent.level, "Q-table", None
         optimal = self.optimal_for(agent) if self.lens in ("optimal", "distance") else None
-        if optimal:
-            gamma = f"γ {setting(self._gamma(agent))}"
-            if self.lens == "optimal":
-                agent, title, lit = optimal, f"Optimal Q-table · {gamma}", None
-            else:
-                minus, title = (
-                    optimal,
-                    f"Q - optimal Q · {gamma} · most {number(self._distance(agent, optimal))}",
-                )
+        if optimal and self.lens == "optimal":
+            agent, title, lit = optimal, "Optimal Q-table", None
+        elif optimal:
+            minus, title = optimal, f"Q - optimal Q · most {number(self._distance(agent, optimal))}"
         if level.model.two_player:
             return PositionView(
                 agent, focus, lit[1] if lit and lit[0] == focus else self.choice, minus
