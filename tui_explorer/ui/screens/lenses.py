@@ -3,12 +3,11 @@
 from dataclasses import replace
 from functools import lru_cache, partial
 
-import numpy as np
-
 from tui_explorer.learning.agent import Agent
-from tui_explorer.text import number
+from tui_explorer.learning.appraisal import impossible_values, value_errors
+from tui_explorer.text import counted, number, setting
 from tui_explorer.ui.screens.arena import Arena
-from tui_explorer.ui.views.canvas import Pair, View
+from tui_explorer.ui.views.canvas import Line, Pair, Stack, View
 from tui_explorer.ui.views.nim import PositionView
 from tui_explorer.ui.views.table import TableView
 from tui_explorer.world.graph import GraphLevel
@@ -29,6 +28,14 @@ def _rewards(level: Level) -> Agent:
     return Agent(level, level.model.mean_rewards())
 
 
+@lru_cache(maxsize=1)
+def _comparison(agent: Agent, gamma: float) -> list[Line]:
+    lines: list[Line] = [[(f"Compared at γ {setting(gamma)}", "muted")]]
+    if count := int(impossible_values(agent, gamma).sum()):
+        lines.append([(f"No game could earn {counted(count, 'value')} in the agent's table.", "warning")])
+    return lines
+
+
 class Lensed(Arena):
     def __init__(self) -> None:
         super().__init__()
@@ -45,10 +52,12 @@ class Lensed(Arena):
         self.lens = lenses[(lenses.index(self.lens) + 1) % len(lenses)]
         self.message = f"Showing {NOTES[self.lens]}. Press m for more."
 
+    def _gamma(self, agent: Agent) -> float:
+        return self.session.settings().gamma if agent.gamma is None else agent.gamma
+
     def optimal_for(self, agent: Agent) -> Agent | None:
         """The optimal table for this agent's gamma, once it has been worked out."""
-        session = self.session
-        gamma = (agent.settings or session.settings()).gamma
+        session, gamma = self.session, self._gamma(agent)
         if self._optimal[0] != (wanted := (session, gamma)):
             self._optimal = (wanted, None)
             self.explorer.in_background(partial(session.optimal_agent, gamma), partial(self._solved, wanted))
@@ -64,6 +73,12 @@ class Lensed(Arena):
         return None if self.lens == "plain" else agent
 
     def table(self, agent: Agent, focus: int, here: int, lit: tuple[int, int] | None) -> tuple[View, str]:
+        view, title = self._table(agent, focus, here, lit)
+        if self.lens in ("optimal", "distance"):
+            view = Stack(view, _comparison(agent, self._gamma(agent)))
+        return view, title
+
+    def _table(self, agent: Agent, focus: int, here: int, lit: tuple[int, int] | None) -> tuple[View, str]:
         level, title, minus = agent.level, "Q-table", None
         optimal = self.optimal_for(agent) if self.lens in ("optimal", "distance") else None
         if optimal and self.lens == "optimal":
@@ -90,6 +105,5 @@ class Lensed(Arena):
 
     def _distance(self, agent: Agent, optimal: Agent) -> float:
         if self._largest[0] != (agent, optimal):
-            allowed = agent.level.model.allowed
-            self._largest = ((agent, optimal), float(np.abs(agent.q[allowed] - optimal.q[allowed]).max()))
+            self._largest = ((agent, optimal), float(value_errors(agent, optimal).max()))
         return self._largest[1]
