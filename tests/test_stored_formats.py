@@ -1,14 +1,17 @@
 """Files as this release wrote them, from scripted games. Never remake them: add new ones beside them."""
 
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
-from tests.helpers import cli_json
+from tests.helpers import cli_json, grid, play
 from tui_explorer import load_level
 from tui_explorer.play.player import Player
 from tui_explorer.play.session import Session
+from tui_explorer.storage.scorebook import Scorebook
 
 SAMPLES = Path(__file__).parent / "samples"
 
@@ -28,6 +31,47 @@ def test_the_scorebook_replays_and_resumes(home):
     session = Session(player, player.last_level(), seed=0)
     session.resume()
     assert (session.seed, session.level.state_name(session.game.state)) == (3, "2,1")
+
+
+def test_format_1_is_upgraded_by_the_first_write_and_keeps_every_game(home):
+    home.data.mkdir()
+    shutil.copy(SAMPLES / "scores-format-1.sqlite", home.scorebook)
+    book = Scorebook(home.scorebook)
+    before = book.entries()
+    assert home.scorebook.read_bytes() == (SAMPLES / "scores-format-1.sqlite").read_bytes()
+    book.add(play(grid("SG"), "R"), "play", helped=True)
+    *kept, added = book.entries()
+    assert (kept, added.helped) == (before, True)
+    with closing(sqlite3.connect(home.scorebook)) as db:
+        assert db.execute("PRAGMA user_version").fetchone() == (2,)
+
+
+def test_a_read_only_format_1_scorebook_is_listed_like_a_writable_one(home, monkeypatch):
+    home.data.mkdir()
+    shutil.copy(SAMPLES / "scores-format-1.sqlite", home.scorebook)
+    connect = sqlite3.connect
+    with monkeypatch.context() as patch:  # permissions do not bind root
+        patch.setattr(
+            sqlite3, "connect", lambda path, **more: connect(f"file:{path}?mode=ro", uri=True, **more)
+        )
+        games = cli_json("scores")
+    assert home.scorebook.read_bytes() == (SAMPLES / "scores-format-1.sqlite").read_bytes()
+    assert len(games) == 4
+    assert games == cli_json("scores")
+
+
+def test_format_2_keeps_waste_help_and_an_opponent(home):
+    home.data.mkdir()
+    shutil.copy(SAMPLES / "scores-format-2.sqlite", home.scorebook)
+    games = [(game["wasted"], game["helped"], game["medal"]) for game in cli_json("scores")]
+    assert games == [(0, False, "gold"), (1, False, "silver"), (0, True, "")]
+    session = Session(Player(home), load_level("nim"), seed=0)
+    session.resume()
+    assert (session.rival.name, len(session.game.moves), session.game in session.helped) == (
+        "perfect",
+        2,
+        True,
+    )
 
 
 def test_the_agent_keeps_its_policy():

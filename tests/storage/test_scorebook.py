@@ -7,6 +7,8 @@ import pytest
 
 from tests.helpers import grid, play, random_game
 from tui_explorer import ExplorerError, load_level
+from tui_explorer.learning.solver import Solver
+from tui_explorer.storage import scorebook
 from tui_explorer.storage.scorebook import Scorebook
 
 WRITER = """
@@ -49,6 +51,32 @@ def test_medals_go_by_skill(book):
     for moves in ("U" + "R" * 11 + "D", "LU" + "R" * 11 + "D", "RU" + "R" * 11 + "D", "L" * 200):
         book.add(play(level, moves), "play")
     assert [entry.medal for entry in book.rated_entries()] == ["gold", "silver", "bronze", ""]
+
+
+def test_a_wasted_move_rules_out_gold_and_help_rules_out_any_medal(book):
+    level = grid("S.G", "step_reward = 0")
+    for moves, helped in (("RR", False), ("URR", False), ("RR", True)):
+        book.add(play(level, moves), "play", helped)
+    assert [entry.medal for entry in book.rated_entries()] == ["gold", "silver", ""]
+
+
+def test_listing_solves_each_level_once(book, monkeypatch):
+    for level in [grid("S.G"), grid("S..G")] * 3:
+        book.add(play(level, "RRR"), "play")
+    solved = []
+    monkeypatch.setattr(scorebook, "Solver", lambda level, progress: solved.append(level) or Solver(level))
+    assert [entry.par for entry in book.rated_entries()] == [9, 8] * 3
+    assert len(solved) == 2
+
+
+def test_a_locked_scorebook_is_blamed_on_the_lock(book, monkeypatch):
+    monkeypatch.setattr(scorebook, "BUSY_SECONDS", 0)
+    book.add(game := play(grid("SG"), "R"), "play")
+    with closing(sqlite3.connect(book.path)) as other:
+        other.execute("BEGIN EXCLUSIVE")
+        with pytest.raises(ExplorerError, match="Another program is using it"):
+            book.add(game, "play")
+    assert book.add(game, "play") == 2
 
 
 def test_two_processes_write_at_once(book):

@@ -128,3 +128,25 @@ async def test_opening_the_same_level_again_loses_no_move(player):
     async with running(player, "cliff") as app:
         await app.press("up right o enter")
         assert "Move 2 of" in app.text
+
+
+async def test_agents_survive_opening_a_level_again(player):
+    async with running(player, "cliff") as app:
+        await app.press("t p o enter")
+        assert app.session.team.snapshot.active
+        await app.press("p")
+        await app.finish_training()
+        table = app.session.team.snapshot.agent.q
+        for keys in ("b b", "o down enter o up enter"):
+            await app.press(keys)
+            assert [worker.snapshot.agent.q is table for worker in app.session.team.workers] == [True]
+        await app.press("t")
+        assert app.session.team.selected.number == 2
+
+
+async def test_keys_typed_after_q_are_not_played(player):
+    async with running(player, "cliff") as app:
+        screen = app.app.screen
+        for command in (("move", 0), ("quit",), ("move", 1), ("train",)):
+            screen.action_do(*command)
+        assert (app.session.game.actions, app.session.team.workers) == ([0], [])

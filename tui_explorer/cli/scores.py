@@ -21,6 +21,8 @@ SCORE_COLUMNS = (
     "skill",
     "medal",
     "moves",
+    "wasted",
+    "helped",
 )
 
 
@@ -61,10 +63,11 @@ def review(level: str | None, moves: str | None, seed: str, game: int | None, as
             "best": actions[verdict.best],
             "cost": verdict.cost,
             "luck": verdict.luck,
+            "wasted": verdict.wasted,
         }
         for count, verdict in enumerate(result.verdicts, 1)
     ]
-    facts = {name: getattr(result, name) for name in ("score", "par", "mistakes", "luck", "skill")}
+    facts = {name: getattr(result, name) for name in ("score", "par", "mistakes", "luck", "skill", "wasted")}
     if as_json:
         echo_json({**facts, "finished": result.finished, "to_come": result.to_come, "moves": rows})
         return
@@ -86,7 +89,8 @@ def scores(as_csv: bool, as_json: bool) -> None:
 
     if as_csv and as_json:
         raise ExplorerError("both --csv and --json are given", "Give only one of them.")
-    book = Scorebook(Home.default().scorebook)
+    with progress_bar("Reviewing") as progress:
+        entries = Scorebook(Home.default().scorebook).rated_entries(progress=progress)
     rows = [
         (
             e.id,
@@ -101,8 +105,10 @@ def scores(as_csv: bool, as_json: bool) -> None:
             e.skill,
             e.medal,
             e.move_count,
+            e.wasted,
+            bool(e.helped),
         )
-        for e in book.rated_entries()
+        for e in entries
     ]
     if as_json:
         echo_json([dict(zip(SCORE_COLUMNS, row, strict=True)) for row in rows])

@@ -104,10 +104,11 @@ class Mistakes:
             if each.games.get(self._stop.id, 0) <= seen:
                 continue
             with suppress(ExplorerError):  # one damaged scorebook does not hide the class
-                games = Scorebook(self._classroom.home(each.name).scorebook).games(self.level)
+                book = Scorebook(self._classroom.home(each.name).scorebook)
+                games = book.games(self.level, with_helped=False)
                 self._reviewed[each.name] = len(games)
                 for game in games[seen:]:
                     # A state counts once a game, so one robot bumping a wall does not outweigh the class.
                     verdicts = review_game(game, self._solver).verdicts
-                    count.update({verdict.move.state for verdict in verdicts if verdict.cost})
+                    count.update({verdict.move.state for verdict in verdicts if verdict.is_faulty})
         self.count = count

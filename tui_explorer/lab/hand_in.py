@@ -62,7 +62,7 @@ def _body(lab: Lab, name: str, book: Scorebook) -> Body:
         Played(stop.fingerprint, game.seed, game.second, game.actions, game.score)
         for stop in lab.stops
         if stop.fingerprint in played
-        for game in book.games(stop.level())
+        for game in book.games(stop.level(), with_helped=False)
     ]
     levels = [stop.fingerprint for stop in lab.stops]
     return Body(name, lab.name, levels, games, stored_work(book, Training), stored_work(book, Answer))

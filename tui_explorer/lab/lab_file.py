@@ -10,7 +10,9 @@ from tui_explorer.errors import ExplorerError, located, suggest
 from tui_explorer.lab.tasks import Task
 from tui_explorer.learning.settings import resolve
 from tui_explorer.learning.solver import Solver
-from tui_explorer.storage.catalogue import COURSE, SHIPPED, load_level
+from tui_explorer.storage.catalogue import COURSE, SHIPPED, level_paths, load_level
+from tui_explorer.storage.home import Home
+from tui_explorer.storage.scorebook import storable
 from tui_explorer.text import plain
 from tui_explorer.world.level import Level
 from tui_explorer.world.level_file import SUFFIXES, parse_level
@@ -41,6 +43,7 @@ class Stop(Struct, frozen=True):
     hide_agent: bool
     lock: Options
     tasks: list[Task]
+    file: str = ""  # where it was read, unless it is a shipped level
 
     def level(self) -> Level:
         return parse_level(self.source, self.id)
@@ -109,4 +112,6 @@ def _stop(spec: LabSpec, entry: StopSpec, folder: Path) -> Stop:
                 raise ExplorerError(f"the lock on {clashes[0]} rules this task out", "Change one of the two.")
     hide_agent = spec.hide_agent if entry.hide_agent is None else entry.hide_agent
     level_id = Path(entry.id).stem.lower() if is_file else level.id
-    return Stop(level_id, level.source, level.fingerprint, solver.par, hide_agent, lock, entry.task)
+    path = folder / entry.id if is_file else level_paths(Home.default()).get(level.id, Path(entry.id))
+    file = "" if path.parent == SHIPPED else storable(str(path.absolute()))
+    return Stop(level_id, level.source, level.fingerprint, solver.par, hide_agent, lock, entry.task, file)

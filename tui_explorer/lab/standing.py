@@ -41,7 +41,8 @@ def stored_work(book: Scorebook, kind: type[Kind]) -> list[Kind]:
 
 
 def work_in(book: Scorebook) -> Work:
-    skills = [(entry.fingerprint, entry.skill) for entry in book.entries() if entry.skill is not None]
+    unaided = [entry for entry in book.entries() if not entry.helped]
+    skills = [(entry.fingerprint, entry.skill) for entry in unaided if entry.skill is not None]
     return Work(skills, stored_work(book, Training), stored_work(book, Answer))
 
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from tui_explorer.learning.policy import TIE
 from tui_explorer.learning.solver import Solver
+from tui_explorer.learning.waste import waste_of
 from tui_explorer.world.game import Game, Move
 from tui_explorer.world.model import GOES_ON, Floats
 
@@ -16,6 +17,11 @@ class Verdict(NamedTuple):
     cost: float  # worth of the best action, less worth of the chosen one
     luck: float  # worth of what happened, less worth of the chosen action
     is_mine: bool = True
+    wasted: int = 0  # moves lost against the quickest way to the same score
+
+    @property
+    def is_faulty(self) -> bool:
+        return bool(self.cost or self.wasted)
 
 
 class Review(NamedTuple):
@@ -34,6 +40,11 @@ class Review(NamedTuple):
     def skill(self) -> float:
         return self.par - self.mistakes
 
+    @property
+    def wasted(self) -> int:
+        """Moves that only made the game longer. They are no part of the score."""
+        return sum(verdict.wasted for verdict in self.verdicts)
+
 
 def review_game(game: Game, solver: Solver) -> Review:
     """Works from the last move to the first, so it holds the values for one move count at a time."""
@@ -48,12 +59,12 @@ def review_game(game: Game, solver: Solver) -> Review:
         top, chosen = float(worth.max()), float(worth[move.action])
         cost, luck = _exact(top - chosen, top), _exact(move.reward + side * after - chosen, top)
         best = int(worth.argmax()) if cost else move.action
-        # An opponent's mistake is the player's luck.
-        verdicts.append(
-            Verdict(move, worth, best, cost, luck)
-            if side > 0
-            else Verdict(move, worth, best, 0.0, cost, False)
-        )
+        if side < 0:  # an opponent's mistake is the player's luck
+            verdicts.append(Verdict(move, worth, best, 0.0, cost, False))
+        elif waste := waste_of(solver, move.state, move.action, worth):
+            verdicts.append(Verdict(move, worth, waste.quickest, cost, luck, wasted=waste.moves))
+        else:
+            verdicts.append(Verdict(move, worth, best, cost, luck))
         after, values = side * top, next(horizons)
     start_luck = _exact(after - par, par)
     return Review(

@@ -14,12 +14,13 @@ from tui_explorer.learning.agent import Agent
 from tui_explorer.learning.policy import TIE, best_actions
 from tui_explorer.progress import Progress, ignore
 from tui_explorer.world.level import Level
-from tui_explorer.world.model import GOES_ON, Flags, Floats, Ints, Outcomes
+from tui_explorer.world.model import GOES_ON, Flags, Floats, Ints, Model, Outcomes
 
 SETTLED = 1e-14
 BACKUPS_PER_SLICE = 20_000_000
 PATIENCE = 300_000_000  # backups to wait for values that may never settle
 SMALL = 100_000_000  # backups that are not worth a shortcut
+RULED_OUT = 1e30  # a cost that no best move has
 
 
 class Solution(NamedTuple):
@@ -34,8 +35,15 @@ class Evaluation(NamedTuple):
     cut_off: float  # the chance of running out of moves
 
 
+def lowest_par(model: Model, par: float) -> float:
+    """The least score that counts as par: par itself where nothing slips, and within 3% of it elsewhere."""
+    return par - (1e-9 if model.deterministic else 0.03) * max(abs(par), 1)
+
+
 class Solver:
     """`progress` hears of long work now and then, and may raise to stop it."""
+
+    __slots__ = ("__dict__", "progress")  # apart, so that `reporting_to` can share all the rest
 
     def __init__(self, level: Level, progress: Progress = ignore) -> None:
         self.level, self.model, self.progress = level, level.model, progress
@@ -46,6 +54,12 @@ class Solver:
             math.inf,
             np.zeros(0),
         )  # from this many moves left, these values
+
+    def reporting_to(self, progress: Progress) -> "Solver":
+        """This solver, with all that it knows and will find, for work that is stopped separately."""
+        twin = Solver.__new__(Solver)
+        twin.__dict__, twin.progress = self.__dict__, progress
+        return twin
 
     @cached_property
     def _backups(self) -> ModuleType:
@@ -103,6 +117,26 @@ class Solver:
         solution = self.solve(gamma)
         return Agent(self.level, solution.q, chosen=solution.policy)
 
+    @cached_property
+    def game_lengths(self) -> Floats | None:
+        """The moves still to expect after each best action, if the quickest best actions follow.
+
+        Other actions get infinity. There is no answer where the values diverge.
+        """
+        try:
+            is_best = best_actions(self.solve(1.0).q, 100 * TIE)
+        except ExplorerError:
+            return None
+        model, order = self.model, self._walk_back(is_best)[0]
+        # Charge 1 for every best move, and the values are minus the lengths.
+        charges = np.repeat(np.where(is_best, -1.0, -RULED_OUT), np.diff(model.outcomes.first))
+        world = model.outcomes._replace(reward=charges)
+        values, q = np.zeros(model.states), np.empty(is_best.shape)
+        values[order] = -model.states
+        self._iterate(1.0, order, values, values, PATIENCE // self._size + 20, world)
+        self._backups.fill_table(world, 1.0, values, 0, q)
+        return np.where(is_best, -q, np.inf)
+
     def check_converges(self, gamma: float) -> None:
         """Refuse a gamma at which no learner's values could settle."""
         if gamma == 1 and self._may_diverge:
@@ -153,8 +187,7 @@ class Solver:
         return float(mine[self.model.starts].mean())
 
     def reaches_par(self, score: float) -> bool:
-        """Par itself where nothing slips, and within 3% of it elsewhere."""
-        return score >= self.par - (1e-9 if self.model.deterministic else 0.03) * max(abs(self.par), 1)
+        return score >= lowest_par(self.model, self.par)
 
     def _iterate(
         self,

@@ -141,9 +141,12 @@ class Sweep:
 
     @property
     def command(self) -> str:
+        return self.command_for(self.level.id)
+
+    def command_for(self, level: str) -> str:
         lists = {name: ",".join(map(str, values)) for name, values in self.lists.items()}
         length = {name: value for name in ("steps", "episodes") if (value := getattr(self.settings[0], name))}
-        return command_line("sweep", self.level.id, {**lists, **self._fixed, **length, "seeds": self.seeds})
+        return command_line("sweep", level, {**lists, **self._fixed, **length, "seeds": self.seeds})
 
     def check_memory(self, width: int, most_bytes: int = MOST_BYTES) -> None:
         tables = min(width, self.runs) * self.level.model.allowed.size * BYTES_PER_MOVE

@@ -10,7 +10,7 @@ Write = Callable[[], object]
 
 
 class Keeper:
-    """A write that fails is reported once and tried again with the next, so freeing the disk loses nothing."""
+    """A write that the disk refuses is reported once and tried again with the next, so making room loses nothing."""
 
     def __init__(self) -> None:
         self.on_problem: Callable[[str], None] = lambda message: None
@@ -37,7 +37,7 @@ class Keeper:
     def _write_all(self) -> None:
         try:
             while self._waiting:
-                self._waiting[0]()
+                self._write(self._waiting[0])
                 self._waiting.popleft()
         except ExplorerError as error:
             self._is_stuck = True
@@ -45,3 +45,13 @@ class Keeper:
         else:
             if self._is_stuck:
                 self._is_stuck, self.problem = False, ""
+
+    def _write(self, write: Write) -> None:
+        try:
+            write()
+        except ExplorerError:
+            raise
+        except Exception as error:  # noqa: BLE001  (it would fail again, and hold up all later writes)
+            self.report(
+                ExplorerError(f"one save failed ({error!r})", "Later ones go on. Please report this.")
+            )

@@ -17,6 +17,7 @@ from tui_explorer.lab.standing import standing, work_in
 from tui_explorer.lab.tasks import Task
 from tui_explorer.play.cpu import CpuShare
 from tui_explorer.play.keeper import Keeper, Write
+from tui_explorer.play.shelf import Shelf
 from tui_explorer.storage.catalogue import COURSE, level_paths
 from tui_explorer.storage.home import Home
 from tui_explorer.storage.preferences import load_preferences, save_preferences
@@ -57,6 +58,7 @@ class Player:
         self.home, self.limits, self.enrolment = home, limits or Limits(), enrolment
         self.scorebook = Scorebook(home.scorebook)
         self.keeper = Keeper()
+        self.shelf = Shelf(room=self.limits.states)
         self.preferences = load_preferences(home)
         self.on_task_done: Callable[[str], object] = lambda wording: None
         self.tasks_done: list[bool] = []
@@ -121,6 +123,15 @@ class Player:
             raise ExplorerError(f"the level '{level_id}' is gone", "Choose another.")
         (level := load()).check_fits(self.limits.states)
         return level
+
+    def command_line_name(self, level: Level) -> str:
+        """What names this level in a shell, where a lab's ids mean nothing, or mean other levels."""
+        if not self.enrolment:
+            return level.id
+        stop = next((stop for stop in self.enrolment.lab.stops if stop.id == level.id), None)
+        if not (file := stop.file if stop else self._paths().get(level.id)):
+            return level.id
+        return Path(file).name if self.limits.hosted else str(file)
 
     def owns(self, level_id: str) -> bool:
         """Whether it is a .toml file in the player's own folder."""

@@ -61,6 +61,7 @@ class SavedRace(Struct, kw_only=True):
     settings: Settings
     second: bool = False  # in a two-player game: the agent opens
     games: list[list[int]] = []
+    helped: bool = False  # in the last of those
 
 
 def find_opponent(solver: Solver, plan: SavedRace, guest: Agent | None, progress: Progress) -> Opponent:

@@ -1,6 +1,7 @@
 """The workers that train on one level."""
 
 from collections.abc import Callable
+from functools import partial
 
 from tui_explorer.errors import ExplorerError
 from tui_explorer.learning.agent import Agent
@@ -10,6 +11,7 @@ from tui_explorer.learning.solver import Solver
 from tui_explorer.play.pace import NORMAL, SPEEDS
 from tui_explorer.play.player import Limits
 from tui_explorer.play.worker import Snapshot, Trainer, Worker
+from tui_explorer.progress import Cancelled
 
 
 class Team:
@@ -19,6 +21,11 @@ class Team:
         self.selected: Worker | None = None
         self.hired = 0
         self._gear = NORMAL
+        self._stopped: set[int] = set()  # workers' numbers
+
+    def take_back(self, workers: list[Worker]) -> None:
+        if workers:
+            self.workers, self.selected, self.hired = workers, workers[-1], workers[-1].number
 
     @property
     def speed(self) -> float:
@@ -36,7 +43,7 @@ class Team:
         self._make_room()
         trainer = Trainer(
             self.hired + 1,
-            self._solver,
+            self._solver.reporting_to(partial(self._heard_from_solver, self.hired + 1)),
             settings,
             speed=speed or self.speed,
             tick=self._limits.frame_seconds,
@@ -64,9 +71,19 @@ class Team:
     def toggle_full_speed(self) -> None:
         self.shift(NORMAL - self._gear if self.speed == SPEEDS[-1] else len(SPEEDS))
 
+    def stop(self, worker: Worker) -> None:
+        """Even if it is waiting for the solver."""
+        self._stopped.add(worker.number)
+        worker.stop()
+
     def stop_all(self) -> None:
         for worker in self.workers:
-            worker.stop()
+            self.stop(worker)
+
+    def _heard_from_solver(self, number: int, share: float) -> None:
+        if number in self._stopped:
+            raise Cancelled
+        self._solver.progress(share)
 
     def _hire(self, worker: Worker) -> None:
         self.hired += 1

@@ -1,5 +1,6 @@
 """The few things that the app remembers between starts."""
 
+import json
 from contextlib import suppress
 
 import msgspec
@@ -19,12 +20,13 @@ class Preferences(msgspec.Struct, frozen=True):
 
 def load_preferences(home: Home) -> Preferences:
     try:
-        return msgspec.json.decode(files.read_text(home.preferences), type=Preferences)
-    except (ExplorerError, msgspec.DecodeError):
+        return msgspec.convert(json.loads(files.read_text(home.preferences)), Preferences)
+    except (ExplorerError, msgspec.ValidationError, ValueError, RecursionError):
         return Preferences()
 
 
 def save_preferences(home: Home, preferences: Preferences) -> None:
     with suppress(ExplorerError):  # a read-only home is no reason to interrupt a game
         files.make_folder(home.config)
-        files.write_text(home.preferences, msgspec.json.encode(preferences).decode())
+        # Unlike msgspec, json can write the id of a level whose file name is not UTF-8.
+        files.write_text(home.preferences, json.dumps(msgspec.structs.asdict(preferences)))

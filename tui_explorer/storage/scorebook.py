@@ -4,7 +4,8 @@ import hashlib
 import json
 import os
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -16,14 +17,18 @@ from tui_explorer import files
 from tui_explorer.errors import ExplorerError
 from tui_explorer.learning.review import Review, review_game
 from tui_explorer.learning.solver import Solver
+from tui_explorer.learning.waste import has_free_moves
+from tui_explorer.progress import Progress, ignore
+from tui_explorer.storage.entries import Entry
 from tui_explorer.world.game import Game
 from tui_explorer.world.level import Level
 from tui_explorer.world.level_file import parse_level
 
-FORMAT = 1
+FORMAT = 2
 APPLICATION_ID = int.from_bytes(b"TUIX")
 BUSY_SECONDS = 10
-SCHEMA = (
+RATINGS_PER_WRITE = 500
+FORMAT_1 = (
     """CREATE TABLE levels (
         digest TEXT PRIMARY KEY, level_id TEXT NOT NULL, fingerprint TEXT NOT NULL, source TEXT NOT NULL)""",
     """CREATE TABLE games (
@@ -36,49 +41,31 @@ SCHEMA = (
         PRIMARY KEY (fingerprint, mode))""",
     "CREATE TABLE work (id INTEGER PRIMARY KEY, kind TEXT NOT NULL, body TEXT NOT NULL)",
     f"PRAGMA application_id = {APPLICATION_ID}",
-    f"PRAGMA user_version = {FORMAT}",
+)
+TO_FORMAT_2 = (
+    "ALTER TABLE games ADD COLUMN helped INTEGER NOT NULL DEFAULT 0",
+    "ALTER TABLE games ADD COLUMN wasted INTEGER",
+    "PRAGMA user_version = 2",
+)
+AS_FORMAT_2 = (
+    "CREATE TEMP VIEW games AS SELECT *, 0 AS helped, NULL AS wasted FROM main.games"  # only to read
 )
 MOVES = msgspec.json.Decoder(list[int])
-MEDALS = (
-    ("gold", 0.01),
-    ("silver", 0.15),
-    ("bronze", 0),
-)  # mistakes as a share of par; bronze needs only the goal
 
 
-class Entry(NamedTuple):
-    id: int
-    level_id: str
-    fingerprint: str
-    played: str
-    mode: str
-    seed: int
-    second: bool
-    move_count: int
-    succeeded: bool
-    score: float
-    par: float | None  # None until the game has been reviewed
-    mistakes: float | None
+class Rating(NamedTuple):
+    par: float
+    mistakes: float
+    wasted: int
 
-    @property
-    def skill(self) -> float | None:
-        return None if self.par is None or self.mistakes is None else self.par - self.mistakes
-
-    @property
-    def luck(self) -> float | None:
-        return None if self.skill is None else round(self.score - self.skill, 10) + 0.0
-
-    @property
-    def medal(self) -> str:
-        if self.par is None or self.mistakes is None:
-            return ""
-        share = self.mistakes / max(abs(self.par), 0.1)
-        return next((medal for medal, most in MEDALS if share <= most), "bronze" if self.succeeded else "")
+    @classmethod
+    def of(cls, review: Review) -> "Rating":
+        return cls(review.par, review.mistakes, review.wasted)
 
 
-def best_medal(entries: Iterable[Entry]) -> str:
-    won = {entry.medal for entry in entries}
-    return next((medal for medal, _ in MEDALS if medal in won), "")
+def storable(level_id: str) -> str:
+    """A file name need not be valid UTF-8."""
+    return level_id.encode(errors="replace").decode()
 
 
 class Scorebook:
@@ -91,35 +78,50 @@ class Scorebook:
         self.path = path
         self._checked = False
 
-    def add(self, game: Game, mode: str) -> int:
+    def add(self, game: Game, mode: str, helped: bool = False) -> int:
         level, played = game.level, datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
         digest = hashlib.sha256(f"{level.id!r} {level.source}".encode()).hexdigest()[:32]
-        level_id = level.id.encode(errors="replace").decode()  # a file name need not be valid UTF-8
         facts = (played, mode, game.seed, game.second, len(game.moves), game.succeeded, game.score)
         with self._open(write=True) as db:
-            row = (digest, level_id, level.fingerprint, level.source)
+            row = (digest, storable(level.id), level.fingerprint, level.source)
             db.execute("INSERT OR IGNORE INTO levels VALUES (?, ?, ?, ?)", row)
             db.execute("DELETE FROM unfinished WHERE fingerprint = ? AND mode = ?", (level.fingerprint, mode))
-            insert = "INSERT INTO games VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL, ?)"
-            return db.execute(insert, (digest, *facts, json.dumps(game.actions))).lastrowid or 0
+            insert = "INSERT INTO games VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL, ?, ?, NULL)"
+            return db.execute(insert, (digest, *facts, json.dumps(game.actions), helped)).lastrowid or 0
 
-    def rate(self, game_id: int, review: Review) -> None:
+    def rate(self, ratings: Mapping[int, Rating]) -> None:
         with self._open(write=True) as db:
-            update = "UPDATE games SET par = ?, mistakes = ? WHERE id = ?"
-            db.execute(update, (review.par, review.mistakes, game_id))
+            update = "UPDATE games SET par = ?, mistakes = ?, wasted = ? WHERE id = ?"
+            db.executemany(update, [(*rating, game_id) for game_id, rating in ratings.items()])
 
-    def rated_entries(self, solver: Solver | None = None) -> list[Entry]:
-        """The games of the solver's level, or all. Any that a crash left unrated are reviewed now."""
-        level = solver.level if solver else None
-        entries = self.entries(level)
-        for place, entry in enumerate(entries):
-            if entry.par is None:
-                game = self.replay(entry.id, level)
-                review = review_game(game, solver or Solver(game.level))
-                entries[place] = entry._replace(par=review.par, mistakes=review.mistakes)
+    def rated_entries(self, solver: Solver | None = None, progress: Progress = ignore) -> list[Entry]:
+        """The games of the solver's level, or all. Any that lack a rating are reviewed now."""
+        entries = self.entries(solver.level if solver else None)
+        unrated, ratings = defaultdict(list), dict[int, Rating]()
+        for entry in entries:
+            if entry.par is None or entry.wasted is None:
+                unrated[entry.fingerprint].append(entry)
+        for games in unrated.values():
+            progress(0)
+            ratings |= self._review(games, solver or Solver(self.replay(games[0].id).level, progress))
+        return [
+            each._replace(**ratings[each.id]._asdict()) if each.id in ratings else each for each in entries
+        ]
+
+    def _review(self, entries: list[Entry], solver: Solver) -> dict[int, Rating]:
+        """Rate games of one level. They are stored in batches, so that stopping loses little."""
+        ratings, batch = dict[int, Rating](), {}
+        for count, entry in enumerate(entries, 1):
+            if entry.par is None or entry.mistakes is None or has_free_moves(solver.model):
+                solver.progress(count / len(entries))
+                batch[entry.id] = Rating.of(review_game(self.replay(entry.id, solver.level), solver))
+            else:  # format 1 knew all but the wasted moves, and this level allows none
+                batch[entry.id] = Rating(entry.par, entry.mistakes, 0)
+            if len(batch) == RATINGS_PER_WRITE or count == len(entries):
                 with suppress(ExplorerError):  # a read-only book can still be listed
-                    self.rate(entry.id, review)
-        return entries
+                    self.rate(batch)
+                ratings, batch = ratings | batch, {}
+        return ratings
 
     def entries(self, level: Level | None = None) -> list[Entry]:
         """The games, oldest first."""
@@ -128,13 +130,12 @@ class Scorebook:
             where, values = ("WHERE fingerprint = ?", [level.fingerprint]) if level else ("", [])
             return [Entry(*row) for row in db.execute(f"{query} {where} ORDER BY id", values)]
 
-    def games(self, level: Level, mode: str = "%") -> list[Game]:
+    def games(self, level: Level, mode: str = "%", with_helped: bool = True) -> list[Game]:
         """The games that were played under this level's rules, oldest first."""
         query = "SELECT seed, moves, second FROM games JOIN levels ON level = digest"
         with self._open() as db:
-            rows = db.execute(
-                f"{query} WHERE fingerprint = ? AND mode LIKE ? ORDER BY id", (level.fingerprint, mode)
-            )
+            where = "WHERE fingerprint = ? AND mode LIKE ? AND (? OR NOT helped)"
+            rows = db.execute(f"{query} {where} ORDER BY id", (level.fingerprint, mode, with_helped))
             return [Game(level, seed, MOVES.decode(moves), bool(second)) for seed, moves, second in rows]
 
     def replay(self, game_id: int, level: Level | None = None) -> Game:
@@ -179,11 +180,12 @@ class Scorebook:
         target = self.path if write or os.access(self.path, os.F_OK) else ":memory:"
         try:
             with closing(sqlite3.connect(target, timeout=BUSY_SECONDS, isolation_level=None)) as db:
+                db.execute("PRAGMA temp_store = MEMORY")  # reading must work with no room on any disk
                 db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
-                if self._is_blank(db):
+                if not (found := self._format(db)):
                     with closing(sqlite3.connect(":memory:")) as empty:
                         book = db if write else empty
-                        for statement in SCHEMA:
+                        for statement in FORMAT_1 + TO_FORMAT_2:
                             book.execute(statement)
                         yield book
                 else:
@@ -191,21 +193,31 @@ class Scorebook:
                         if db.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
                             raise sqlite3.DatabaseError("it is damaged")
                         self._checked = True
+                    if found == 1:
+                        for statement in TO_FORMAT_2 if write else [AS_FORMAT_2]:
+                            db.execute(statement)
                     yield db
                 db.execute("COMMIT")
         except (sqlite3.Error, msgspec.DecodeError, UnicodeDecodeError) as error:
-            cure = "It is left as it is. Restore it, or move it away to start a new one."
-            if isinstance(error, sqlite3.OperationalError):
-                cure = "Check the free space on the disk and the folder's permissions."
-            raise ExplorerError(f"cannot use the scorebook ({error})", cure, str(self.path)) from None
+            raise ExplorerError(f"cannot use the scorebook ({error})", _cure(error), str(self.path)) from None
 
-    def _is_blank(self, db: sqlite3.Connection) -> bool:
+    def _format(self, db: sqlite3.Connection) -> int:
+        """0 for a blank file."""
         if not db.execute("SELECT count(*) FROM sqlite_master").fetchone()[0]:
-            return True
+            return 0
         if db.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
             raise sqlite3.DatabaseError("it belongs to another program")
-        if db.execute("PRAGMA user_version").fetchone()[0] > FORMAT:
+        if (found := int(db.execute("PRAGMA user_version").fetchone()[0])) > FORMAT:
             raise ExplorerError(
                 "a newer release wrote this scorebook", "Upgrade tui-explorer.", str(self.path)
             )
-        return False
+        return max(found, 1)
+
+
+def _cure(error: Exception) -> str:
+    name = getattr(error, "sqlite_errorname", "")
+    if name.startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
+        return "Another program is using it. Close that one, or let it finish."
+    if isinstance(error, sqlite3.OperationalError) and name != "SQLITE_ERROR":  # such as a missing table
+        return "Check the free space on the disk and the folder's permissions."
+    return "It is left as it is. Restore it, or move it away to start a new one."

@@ -44,6 +44,7 @@ class ExplorerApp(App[None]):
         super().__init__()
         self.session, self._first_page = session, first_page
         self.jobs: set[threading.Thread] = set()
+        self.is_leaving = False
         self.animation_level = "none"
         self.ascii = AsciiOnly(enabled=ascii_only or self.player.preferences.ascii)
         self._last_filters = (self.ascii, Colourless(enabled=self.no_color))
@@ -84,15 +85,20 @@ class ExplorerApp(App[None]):
             self.set_timer(0.1, lambda: (frames.forget(), self.screen.refresh()))
 
     def open_level(self, level: Level) -> None:
-        self.session.close()
-        self.player.keeper.flush(COMMIT_PATIENCE)  # the game just put away may be the one to resume
-        self.session = Session(self.player, level, self.session.seed)
-        self.session.resume()
+        if self.session.is_on(level):  # its workers train on
+            if self.session.game.over:
+                self.session.restart()
+        else:
+            self.session.close()
+            self.player.keeper.flush(COMMIT_PATIENCE)  # the game just put away may be the one to resume
+            self.session = Session(self.player, level, self.session.seed)
+            self.session.resume()
         self._begin()
 
     def _begin(self) -> None:
         self.session.changed = self.request_redraw
-        self.in_background(self.session.warm_up)
+        if self.session.par is None and self.session.solving.share is None:
+            self.in_background(self.session.warm_up)
         for page in self.pages():
             page.attempt(page.session_opened)
 
@@ -161,13 +167,17 @@ class ExplorerApp(App[None]):
         elif len(self.screen_stack) > 1:
             self.screen.dismiss(None)
 
+    def leave(self) -> None:
+        self.is_leaving = True  # keys typed ahead are still to be delivered
+        self.exit()
+
     def exit_from_signal(self) -> None:
         if self._loop and not self._loop.is_closed():
             self._loop.call_soon_threadsafe(self._put_away_and_exit)
 
     def _put_away_and_exit(self) -> None:
         self.put_away()  # now, while the screens are still there
-        self.exit()
+        self.leave()
 
     def put_away(self) -> None:
         """Save what is under way. It does not need the terminal, which may be gone."""

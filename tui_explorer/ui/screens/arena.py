@@ -18,6 +18,8 @@ MOVE_SECONDS = 0.2
 
 
 class Arena(Page):
+    lens = "learned"  # which table the board and the side pane show
+
     def __init__(self) -> None:
         super().__init__()
         self._browsing: int | None = None  # the table's state in sight, once it has been scrolled by hand
@@ -28,6 +30,10 @@ class Arena(Page):
     def state(self) -> int:
         """Where the robot that the keys steer is."""
         raise NotImplementedError
+
+    @property
+    def shows_answer(self) -> bool:
+        return self.lens in ("optimal", "distance")
 
     def play(self, action: int) -> None:
         raise NotImplementedError

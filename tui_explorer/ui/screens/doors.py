@@ -92,6 +92,7 @@ class Doors(Workshop):
         from tui_explorer.ui.screens.editor import EditorScreen
 
         self.app.push_screen(EditorScreen(self.session))
+        self.session.saw_answer(self.session.level)  # its arrows are the solver's
 
     def do_generate(self) -> None:
         from tui_explorer.ui.screens.generate import generate_form

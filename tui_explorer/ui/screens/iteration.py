@@ -51,6 +51,10 @@ class IterationScreen(Arena):
         return self.session.game.start
 
     @property
+    def shows_answer(self) -> bool:
+        return bool(self.changes)
+
+    @property
     def is_finished(self) -> bool:
         return len(self.changes) >= MOST_SWEEPS or (bool(self.changes) and self.changes[-1] < SETTLED)
 

@@ -6,8 +6,8 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
 from tui_explorer.errors import ExplorerError
-from tui_explorer.storage.scorebook import Entry, Scorebook, best_medal
-from tui_explorer.text import counted, number, plain
+from tui_explorer.play.history import History, histories, load_or_error, rated_histories
+from tui_explorer.text import counted, plain
 from tui_explorer.ui import commands
 from tui_explorer.ui.pane import Pane
 from tui_explorer.ui.screens.page import Page
@@ -15,11 +15,10 @@ from tui_explorer.ui.screens.review import ReviewScreen
 from tui_explorer.ui.views.bars import TitleBar
 from tui_explorer.ui.views.board import board
 from tui_explorer.ui.views.canvas import Line, Lines, Stack, View
+from tui_explorer.ui.views.history import MEDALS, HistoryView
 from tui_explorer.ui.views.listing import Listing, Row
 from tui_explorer.ui.views.scene import Scene
 from tui_explorer.world.level import Level
-
-MEDALS = {"gold": ("★★★", "accent"), "silver": ("★★ ", "text"), "bronze": ("★  ", "warning"), "": ("   ", "")}
 
 
 class LevelsScreen(Page):
@@ -27,7 +26,8 @@ class LevelsScreen(Page):
         The levels are a course: each adds one idea to the last. Your own files in the level folder follow.
 
         Stars are medals for skill, which leaves luck out. Three (gold) mean that mistakes cost at most 1% of
-        par, two (silver) 15%, and one (bronze) that you reached the goal.
+        par and no move was wasted, two (silver) 15%, and one (bronze) that you reached a goal or a prize.
+        A game earns none if you saw the solver's answer during it, or if the level has changed since.
     """
     OFFERS = (
         commands.MOVE._replace(title="Choose", help="↑↓ choose a level, and ←→ one of its games"),
@@ -40,16 +40,20 @@ class LevelsScreen(Page):
     def __init__(self) -> None:
         super().__init__()
         self._ids = self.session.player.level_ids()
-        self._entries = self.session.player.read(lambda book: book.entries())
+        self._histories: dict[str, History] | None = None
         self._place = self._ids.index(self.session.level.id) if self.session.level.id in self._ids else 0
         self._game = 0
         self._loaded: tuple[str, Level | ExplorerError] | None = None
         self._loading = self._opening = False
 
     def on_mount(self) -> None:
-        if any(entry.skill is None for entry in self._entries):  # the last game's review may be under way
-            rated = partial(self.session.player.read, Scorebook.rated_entries)
-            self.explorer.in_background(rated, partial(setattr, self, "_entries"))
+        self.explorer.in_background(partial(histories, self.session.player, self.heartbeat), self._read)
+
+    def _read(self, found: dict[str, History]) -> None:
+        self._histories = found
+        if any(game.wasted is None for history in found.values() for game in history.games):
+            rate = partial(rated_histories, self.session.player, self.heartbeat)
+            self.explorer.in_background(rate, partial(setattr, self, "_histories"))
 
     def body(self) -> ComposeResult:
         with Horizontal():
@@ -59,14 +63,16 @@ class LevelsScreen(Page):
                 yield Pane("history")
 
     def heading(self) -> TitleBar:
-        golds = sum(best_medal(self._history(level_id)) == "gold" for level_id in self._ids)
+        if self._histories is None:
+            return TitleBar(("Levels",))
+        golds = sum(history.medal == "gold" for history in self._histories.values())
         return TitleBar(("Levels",), f"gold on {golds} of {len(self._ids)}")
 
     def advice(self) -> str:
         return "Fog is on, so the maps are hidden." if self.session.player.preferences.fog else ""
 
-    def _history(self, level_id: str) -> list[Entry]:
-        return [entry for entry in reversed(self._entries) if entry.level_id == level_id]
+    def _history(self, level_id: str) -> History:
+        return (self._histories or {}).get(level_id, History())
 
     @property
     def _level(self) -> Level | ExplorerError | None:
@@ -76,7 +82,7 @@ class LevelsScreen(Page):
         rows = [
             Row(
                 [(f"{place:>2} ", "muted"), (plain(level_id), "")],
-                [MEDALS[best_medal(self._history(level_id))]],
+                [MEDALS[self._history(level_id).medal]],
             )
             for place, level_id in enumerate(self._ids, 1)
         ]
@@ -89,13 +95,9 @@ class LevelsScreen(Page):
                 "preview", self._preview(level), level.name if isinstance(level, Level) else "Broken level"
             )
         history = self._history(self._ids[self._place])
-        games = [Row(_summary(entry), [MEDALS[entry.medal]]) for entry in history]
-        empty = Lines([[("No games yet.", "muted")]])
-        self.show(
-            "history",
-            Listing(games, self._game) if games else empty,
-            f"History · {counted(len(games), 'game')}",
-        )
+        if self._histories is not None:
+            title = f"History · {counted(len(history.games), 'game')}"
+            self.show("history", HistoryView(history, self._game), title)
 
     def _preview(self, level: Level | ExplorerError) -> View:
         if isinstance(level, ExplorerError):
@@ -109,12 +111,10 @@ class LevelsScreen(Page):
 
     def _load(self) -> None:
         """One level at a time, because a user's may be large."""
+        player = self.session.player
 
         def load(level_id: str) -> tuple[str, Level | ExplorerError]:
-            try:
-                return level_id, self.session.player.load_level(level_id)
-            except ExplorerError as error:
-                return level_id, error
+            return level_id, load_or_error(player, level_id, self.heartbeat)
 
         def loaded(result: tuple[str, Level | ExplorerError]) -> None:
             self._loaded, self._loading = result, False
@@ -133,7 +133,7 @@ class LevelsScreen(Page):
         if direction % 2 == 0:
             self._go_to(self._place + step)
         else:
-            self._game = (self._game + step) % max(len(self._history(self._ids[self._place])), 1)
+            self._game = (self._game + step) % max(len(self._history(self._ids[self._place]).games), 1)
 
     def do_first(self) -> None:
         self._go_to(0)
@@ -153,10 +153,5 @@ class LevelsScreen(Page):
             self.explorer.open_level(level)
 
     def do_review(self) -> None:
-        if history := self._history(self._ids[self._place]):
-            self.app.push_screen(ReviewScreen(self.session.player.scorebook.replay(history[self._game].id)))
-
-
-def _summary(entry: Entry) -> Line:
-    skill = "" if entry.skill is None else f"  skill {number(entry.skill)}"
-    return [(f"{entry.played[:10]} {entry.mode:<5}", "muted"), (f"score {number(entry.score)}{skill}", "")]
+        if games := self._history(self._ids[self._place]).games:
+            self.app.push_screen(ReviewScreen(self.session.player.scorebook.replay(games[self._game].id)))

@@ -16,6 +16,7 @@ from tui_explorer.errors import ExplorerError
 from tui_explorer.play.session import Session
 from tui_explorer.progress import Cancelled
 from tui_explorer.sheets import Sheet
+from tui_explorer.storage.scorebook import storable
 from tui_explorer.text import plain
 from tui_explorer.ui import commands
 from tui_explorer.ui.commands import Command
@@ -78,6 +79,11 @@ class Page(Screen[None]):
         absent = {"export": player.limits.hosted, "lab": not player.enrolment}
         return [each for each in self.OFFERS if not absent.get(each.name)]
 
+    @property
+    def shows_answer(self) -> bool:
+        """Whether the solver's answer to the session's level is in sight."""
+        return False
+
     def session_opened(self) -> None:
         """Called for the first level, and after each change of level."""
 
@@ -105,6 +111,8 @@ class Page(Screen[None]):
     def redraw(self) -> None:
         if not self._panes or not self.is_attached:
             return
+        if self.shows_answer:
+            self.session.saw_answer(self.session.level)
         self.draw()
         keys = [
             ((each.key_names or ["←↑↓→"])[0], each.title)
@@ -117,7 +125,8 @@ class Page(Screen[None]):
         self.show("keys", KeyBar(tuple(keys)))
 
     def action_do(self, name: str, *arguments: int) -> None:
-        if self.is_current and self.app.screen is self:  # keys typed ahead may arrive after it has been left
+        # Keys typed ahead may arrive after the screen, or the app, has been left.
+        if self.is_current and self.app.screen is self and not self.explorer.is_leaving:
             self.attempt(partial(self._obey, name, *arguments))
 
     def _obey(self, name: str, *arguments: int) -> None:
@@ -153,11 +162,15 @@ class Page(Screen[None]):
 
         self.app.push_screen(dialog, answered)
 
-    def show_command(self, command: str) -> None:
-        self.app.copy_to_clipboard(command)
-        self.app.push_screen(
-            Notice("Repeat this run", f"This repeats the whole run, number for number:\n\n{command}")
-        )
+    def show_command(self, command_for: Callable[[str], str]) -> None:
+        """`command_for` makes the command from the level's name."""
+        player, level = self.session.player, self.session.level
+        command = command_for(name := player.command_line_name(level))
+        text = f"This repeats the whole run, number for number:\n\n{command}"
+        if player.limits.hosted and name != level.id:
+            text += f"\n\nIt needs a copy of {name}, which your instructor has."
+        self.app.copy_to_clipboard(storable(command))
+        self.app.push_screen(Notice("Repeat this run", storable(text)))
 
     def export(self, **sheets: Sheet) -> None:
         def write() -> str:
@@ -210,7 +223,7 @@ class Page(Screen[None]):
         if len(self.explorer.pages()) > 1:
             self.dismiss()
         else:
-            self.app.exit()
+            self.explorer.leave()
 
     def do_quit(self) -> None:
         self.do_back()

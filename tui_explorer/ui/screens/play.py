@@ -5,9 +5,10 @@ from functools import partial
 from textual.timer import Timer
 
 from tui_explorer.learning.agent import Agent
+from tui_explorer.learning.review import Review
 from tui_explorer.play.pace import FULL_SPEED, speed_name
 from tui_explorer.play.session import AUTOSAVE_SECONDS
-from tui_explorer.text import signed
+from tui_explorer.text import counted, signed
 from tui_explorer.ui import commands
 from tui_explorer.ui.commands import Command
 from tui_explorer.ui.screens.arena import SCROLLING
@@ -70,7 +71,9 @@ class PlayScreen(Doors):
         if self._guest:
             self.adopt(self._guest)
             self._guest = None
-        if self.session.fog and not self.session.agent_hidden:
+        snapshot = self.session.team.snapshot
+        has_rival = snapshot is not None and snapshot.status not in ("stopped", "loaded")
+        if self.session.fog and not self.session.agent_hidden and not has_rival:
             self.session.train(speed=FULL_SPEED)
         self.message = "Your unfinished game is back. Press r for a new one." * bool(self.session.game.moves)
         if self.session.kept("draft", GridSpec):
@@ -81,7 +84,7 @@ class PlayScreen(Doors):
 
     def heading(self) -> TitleBar:
         session, speed = self.session, f"speed {speed_name(self.session.team.speed)}"
-        solving = f"solving {session.solving:.0%} (x stops)" if session.solving is not None else ""
+        solving = "" if (share := session.solving.share) is None else f"solving {share:.0%} (x stops)"
         status = words.status(self._demo, "Agent") if self._demo else words.status(session.game)
         return TitleBar((f"seed {session.seed}",), solving or speed, status)
 
@@ -96,12 +99,16 @@ class PlayScreen(Doors):
         if fog:
             scene, shown = Scene(level, known=fog.known, paid=fog.paid), None
         remark = " · fog" if fog else " · optimal values" if shown and self.lens == "optimal" else ""
+        if game in session.helped:
+            remark += words.HELPED
         self.show("board", board(with_game(scene, game)), level.name + remark)
 
         if fog:
             self.show("side", attempts_view(fog.scores, snapshot, session.par), "Attempts")
         else:
-            self._draw_table(session.opponent or learned or session.blank)
+            # A table that was not learned is the solver's, or copied from it, and would give the moves away.
+            theirs = session.rival.agent
+            self._draw_table(theirs if theirs.chosen is None else learned or session.blank)
 
         team = session.team
         yours = session.best_score if level.model.deterministic else session.best_skill
@@ -117,9 +124,8 @@ class PlayScreen(Doors):
         if not model.two_player:
             scores = (session.best_score, session.best_skill, greedy, session.par)
             return ScoreView(*scores, slippery=not model.deterministic, can_race=not session.secret)
-        opponent = f"worker {self.worker.number}" if snapshot else "a random mover"
         last = session.reviewed[0] if session.reviewed else None
-        return duel_view(last, session.opponent_name or opponent, greedy)
+        return duel_view(last, session.rival.name, greedy)
 
     def _draw_table(self, agent: Agent) -> None:
         session, snapshot = self.session, self.session.team.snapshot
@@ -144,8 +150,13 @@ class PlayScreen(Doors):
             return "Compiling the learner. This takes a few seconds, the first time only."
         if game.over and not self._demo:
             last = f"{words.told(game.level, game.moves[-1]).capitalize()}. " * game.moves[-1].slipped
+            if game in session.helped:
+                prize = "medal or tick" if session.stop else "medal"
+                return f"You saw the solver's answer during this game, so it earns no {prize}."
             if session.fog:
                 return f"{last}Enter tries again, and what you have found stays found."
+            if (review := self._review()) and review.wasted:
+                return f"{counted(review.wasted, 'move')} wasted, so no gold. Enter: try again · e: review"
             if task:
                 return f"Task: {task.wording}"
             if is_new and not last:
@@ -186,9 +197,16 @@ class PlayScreen(Doors):
         listed = [*first, *[each for each in listed if each not in (*first, *WHILE_TRAINING, *SCROLLING)]]
         return [each for each in listed if not (each.spoils and self.session.secret)]
 
-    def _played_perfectly(self) -> bool:
+    def _review(self) -> Review | None:
+        """Of the game on the board."""
         reviewed = self.session.reviewed
-        return reviewed is not None and reviewed[0] is self.session.game and reviewed[1].mistakes < 1e-6
+        return reviewed[1] if reviewed and reviewed[0] is self.session.game else None
+
+    def _played_perfectly(self) -> bool:
+        review = self._review()
+        if review is None or self.session.game in self.session.helped:
+            return False
+        return review.mistakes < 1e-6 and not review.wasted
 
     # Playing.
 
@@ -197,6 +215,8 @@ class PlayScreen(Doors):
         self._end_demo()
         if game.over:
             return
+        if self.shows_answer:
+            session.helped.add(game)
         session.move(action)
         if game.over:
             self.explorer.in_background(partial(session.rate, game))

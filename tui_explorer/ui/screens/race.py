@@ -82,10 +82,14 @@ class RaceScreen(Arena):
             self._trained = share
             self.explorer.request_redraw()
 
-        opponent = find_opponent(session.solver, plan, self._guest, progress)
+        opponent = find_opponent(session.solver.reporting_to(self.heartbeat), plan, self._guest, progress)
         race = Race(session.level, plan.seed, plan.best_of, opponent, self._copycat)
         race.replay(plan.games)
-        self._reviews = {each.mine: session.review(each.mine) for each in race.finished_rounds}
+        if plan.helped:
+            session.helped.add(race.round.mine)
+        self._reviews = {
+            each.mine: session.review(each.mine, self.heartbeat) for each in race.finished_rounds
+        }
         return race
 
     def _begin(self, race: Race) -> None:
@@ -114,7 +118,7 @@ class RaceScreen(Arena):
         mine, theirs = race.round
         copycat = race.copycat_games[-1].state if race.copycat else None
         scene = with_game(Scene(level, rival=theirs.state, copycat=copycat, choice=self.choice), mine)
-        self.show("board", board(scene), level.name)
+        self.show("board", board(scene), level.name + (words.HELPED if mine in self.session.helped else ""))
         reviews = [self._reviews[each.mine] for each in race.rounds if each.mine in self._reviews]
         skill = sum(review.skill for review in reviews) / len(reviews) if reviews else None
         self.show("side", race_rounds(race), f"Race · best of {race.best_of}")
@@ -172,7 +176,9 @@ class RaceScreen(Arena):
             )
 
     def do_review(self) -> None:
-        if finished := [each.mine for each in (self.race.rounds if self.race else []) if each.mine.over]:
+        if self.race and (finished := [each.mine for each in self.race.rounds if each.mine.over]):
+            self.session.mark_helped(self.race.round.mine)
+            self.put_away()
             self.app.push_screen(ReviewScreen(finished[-1]))
         else:
             self.message = "Finish a game first."
@@ -180,7 +186,8 @@ class RaceScreen(Arena):
     def put_away(self) -> None:
         if race := self.race:
             games = [each.mine.actions for each in race.rounds]
-            saved = msgspec.structs.replace(self._plan, seed=race.seed, games=games)
+            helped = race.round.mine in self.session.helped
+            saved = msgspec.structs.replace(self._plan, seed=race.seed, games=games, helped=helped)
             last_is_played = len(race.rounds) == race.best_of and race.round.mine.over
             resumable = (
                 not (race.over or last_is_played) and self._plan.opponent != GUEST and not self._copycat

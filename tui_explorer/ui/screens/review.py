@@ -23,10 +23,12 @@ class ReviewScreen(Arena):
 
         So your score is exactly par - mistakes + luck, and your skill is par - mistakes. The odds show why
         the best move sometimes points at a wall: none of its slips is dangerous.
+
+        Where moves are free, a detour costs no score. The moves that it adds are counted as wasted.
     """
     OFFERS = (
         commands.MOVE._replace(title="Step", help="Go to the move before or after"),
-        commands.NEXT._replace(title="Next mistake", help="Go to the next move that cost something"),
+        commands.NEXT._replace(title="Next mistake", help="Go to the next move that cost score or time"),
         commands.PREVIOUS._replace(title="Last mistake", help="Go to the mistake before"),
         commands.FIRST,
         commands.LAST,
@@ -38,8 +40,9 @@ class ReviewScreen(Arena):
         self.review: Review | None = None
 
     def on_mount(self) -> None:
+        self.session.saw_answer(self._game.level)
         self.explorer.in_background(
-            partial(self.session.review, self._game), partial(setattr, self, "review")
+            partial(self.session.review, self._game, self.heartbeat), partial(setattr, self, "review")
         )
 
     def heading(self) -> TitleBar:
@@ -82,7 +85,7 @@ class ReviewScreen(Arena):
     def do_next(self, way: int = 1) -> None:
         verdicts = self.review.verdicts if self.review else ()
         places = range(self.place + way, len(verdicts) if way > 0 else -1, way)
-        if (found := next((place for place in places if verdicts[place].cost), None)) is None:
+        if (found := next((place for place in places if verdicts[place].is_faulty), None)) is None:
             self.message = f"No mistake {'after' if way > 0 else 'before'} this move."
         else:
             self._go_to(found)

@@ -141,7 +141,7 @@ class SweepScreen(Page):
         self.dismiss()
 
     def do_repeat(self) -> None:
-        self.show_command(self.sweep.command)
+        self.show_command(self.sweep.command_for)
 
     def do_export(self) -> None:
         self.export(runs=reports.sweep_runs(self.sweep), curves=reports.sweep_curves(self.sweep))

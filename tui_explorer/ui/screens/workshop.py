@@ -39,11 +39,13 @@ class Workshop(Lensed):
         self.worker.toggle_pause()
 
     def do_stop(self) -> None:
-        if self.session.solving is not None:
-            self.session.gave_up = True
-            self.message = "Stopped solving. Open the level again to find its par."
+        if self.session.solving.share is not None:
+            self.session.solving.stop()
+            self.message = "Stopped solving."
+            if self.session.par is None:
+                self.message += " Open the level again to find its par."
         else:
-            self.worker.stop()
+            self.session.team.stop(self.worker)
 
     def do_slower(self) -> None:
         self.session.team.shift(-1)
@@ -64,7 +66,7 @@ class Workshop(Lensed):
         agent = self.worker.snapshot.agent
         if agent.settings is None:
             raise ExplorerError("This table was not trained here", "Press t to train one.")
-        self.show_command(agent.settings.command(self.session.level.id))
+        self.show_command(agent.settings.command)
 
     def do_export(self) -> None:
         from tui_explorer.learning import reports

@@ -116,6 +116,8 @@ class CellPainter:
                 scene.agent, state, "" if symbol in (".F" if scene.cursor else ".FS") else glyph
             )
             roles = [f"{'bold ' * (part == self._middle)}{paper}-ink" for part in range(self.height)]
+        elif scene.agent and state < 0 and glyph == "·":
+            texts[self._middle] = ""  # nobody can get here, so it is not "unseen"
         elif cell in self._trail and glyph == "·":
             texts[self._middle], roles = "•", [YOU] * self.height
         elif (
@@ -169,6 +171,6 @@ class CellPainter:
         else:
             mark = glyph + (arrows if len(arrows) == 1 or len(glyph + arrows) == 2 < self.width else "+")
             texts[self._middle] = mark
-            if self.height > 1:
-                texts[self._middle + 1] = fitted(top, min(self.width - 1, 6))[: self.width]
+            if self.height > 1 and len(value := fitted(top, min(self.width - 1, 6))) < self.width:
+                texts[self._middle + 1] = value
         return texts

@@ -1,6 +1,7 @@
 """Attempts in fog, beside the agent's episodes."""
 
 from tui_explorer.learning.measured import episodes_to_reach
+from tui_explorer.learning.solver import lowest_par
 from tui_explorer.play.worker import Snapshot
 from tui_explorer.text import counted, fitted
 from tui_explorer.ui.views.canvas import AGENT, YOU, Stack, View
@@ -19,7 +20,7 @@ def attempts_view(scores: tuple[float, ...], snapshot: Snapshot | None, par: flo
     heading = Row([("episode", "")], [(f"{'you':>9}{'agent':>9}", "")])
     note = "The agent is always this blind. Which of you learns in fewer episodes?"
     if par is not None and snapshot and scores:
-        close = par - 0.03 * max(abs(par), 1)
+        close = lowest_par(snapshot.agent.level.model, par)
         yours = next((count for count, score in enumerate(scores, 1) if score >= close), None)
         its = episodes_to_reach(list(snapshot.checkpoints), close)
         note = f"You scored par on attempt {yours}." if yours else "You have not scored par yet."

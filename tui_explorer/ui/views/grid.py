@@ -84,7 +84,7 @@ class GridView:
             and scene.known is None
             and (level.height > SCROLLS_AT[0] or level.width > SCROLLS_AT[1])
         ):
-            items.append([("goal at {},{}".format(*level.first_goal), "muted")])
+            items.append([(_where_to_go(level), "muted")])
         if level.spec.slip and scene.known is None:
             items.append([(f"slip {level.spec.slip:.0%}", "muted")])
         if any(level.spec.wind) and scene.known is None:
@@ -96,6 +96,13 @@ class GridView:
         else:
             items.append([(f"move {signed(level.spec.step_reward)}", "muted")])
         return items
+
+
+def _where_to_go(level: GridLevel) -> str:
+    """G, or else the ending that pays most."""
+    symbol = max(sorted(level.goals), key=lambda symbol: (symbol == "G", level.tiles[symbol].reward))
+    row, column = divmod("".join(level.rows).index(symbol), level.width)
+    return f"goal at {row},{column}"
 
 
 def _cell_size(width: int, height: int, level: GridLevel) -> tuple[int, int]:

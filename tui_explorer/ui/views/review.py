@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tui_explorer.learning.review import Review, Verdict
-from tui_explorer.text import fitted, number
+from tui_explorer.text import counted, fitted, number
 from tui_explorer.ui.views import words
 from tui_explorer.ui.views.canvas import PAR, YOU, Canvas, Line, Lines, View, indented, paragraph
 from tui_explorer.ui.views.listing import Row, paint_rows
@@ -27,12 +27,14 @@ class MoveList:
     def _row(self, place: int) -> Row:
         verdict, symbol = self.verdicts[place], self.level.action_symbol
         move = verdict.move
-        left = [(f"{place + 1:>2} ", "muted"), (symbol(move.action) + "?" * bool(verdict.cost), "")]
+        left = [(f"{place + 1:>2} ", "muted"), (symbol(move.action) + ("?" if verdict.is_faulty else ""), "")]
         left.append(
             (f" slip {symbol(move.taken)}" * move.slipped + " agent" * (not verdict.is_mine), "muted")
         )
         luck = ("+" * (verdict.luck > 0) + fitted(verdict.luck, 6)) * bool(verdict.luck)
-        cost = fitted(verdict.cost, 7) * bool(verdict.cost)
+        cost = fitted(verdict.cost, 7) if verdict.cost else ""
+        if verdict.wasted and cost in ("", "0"):
+            cost = "wasted"
         return Row(
             left, [(f"{cost:>8}", "error"), (f"{luck:>8}", "success" if verdict.luck > 0 else "warning")]
         )
@@ -52,7 +54,8 @@ class OddsView:
         width = min(max(len(level.action_symbol(action)) for action in allowed), 12)
         top = float(verdict.worth.max())
         for action in sorted(notable[: max(canvas.height - len(lines), 2)]):
-            is_best, is_mine = verdict.worth[action] >= top - 1e-9, action == verdict.move.action
+            is_mine = action == verdict.move.action
+            is_best = action == verdict.best if verdict.wasted else verdict.worth[action] >= top - 1e-9
             worth = "*" * int(is_best) + fitted(verdict.worth[action], 6)
             head = [(">" * is_mine or " ", YOU), (f"{level.action_symbol(action):<{width}.{width}}", "bold")]
             lines.append([*head, (f"{worth:>8} ", PAR if is_best else ""), *self._odds(action)])
@@ -81,8 +84,15 @@ class OddsView:
 def comment(level: Level, verdict: Verdict) -> str:
     if not verdict.is_mine:
         return f"The agent {words.told(level, verdict.move)}{', and let you win' * bool(verdict.luck)}."
-    better = f"{level.model.actions[verdict.best]} was better by {number(verdict.cost, 4)}"
-    return f"You {words.told(level, verdict.move)}: {better if verdict.cost else 'a best move'}."
+    best = level.model.actions[verdict.best]
+    if verdict.wasted:
+        average = "" if level.model.deterministic else " on average"
+        remark = f"{best} was {counted(verdict.wasted, 'move')} quicker{average}"
+    elif verdict.cost:
+        remark = f"{best} was better by {number(verdict.cost, 4) if verdict.cost >= 1e-4 else 'under 0.0001'}"
+    else:
+        remark = "a best move"
+    return f"You {words.told(level, verdict.move)}: {remark}."
 
 
 def totals(review: Review) -> View:
@@ -94,6 +104,8 @@ def totals(review: Review) -> View:
         ("= Score", review.score, "bold"),
         *[("(start's luck)", review.start_luck, "muted")] * bool(review.start_luck),
     ]
+    if review.wasted:
+        rows.append(("Wasted moves", review.wasted, "error"))
     return Lines(
         [[(f"{label:<14}", role), (f"{fitted(value, 7):>7}", "bold")] for label, value, role in rows]
     )

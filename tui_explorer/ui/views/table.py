@@ -5,8 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from tui_explorer.learning.agent import Agent
-from tui_explorer.text import fitted, short_count
+from tui_explorer.text import fitted, number, short_count
 from tui_explorer.ui.views.canvas import YOU, Canvas, Line
+from tui_explorer.world.model import Floats
+
+GAP = 2  # before each value: a space, and room for a star
 
 
 @dataclass(frozen=True)
@@ -30,19 +33,21 @@ class TableView:
         name_width = min(max([len(self.corner), *map(len, names)]), canvas.width // 3) + 1
         room = canvas.width - name_width
 
-        # Where not all actions fit, show the ones around the focused state's best.
-        count = len(level.model.actions)
-        actions = canvas.window("actions", int(agent.q[listed[place]].argmax()), max(room // 5, 1), count)
-        has_visits = agent.visits is not None and room >= 8 * len(actions) + 7
-        width = min((room - 7 * has_visits) // len(actions), 11)
-        rows = agent.q[states, actions.start : actions.stop]
+        rows = agent.q[states]
         if self.minus:
-            others = self.minus.q[states, actions.start : actions.stop]
+            others = self.minus.q[states]
             rows = rows - np.where(np.isfinite(others), others, 0)
         if self.scale:
             rows = np.round(rows * self.scale)
         finite = rows[np.isfinite(rows)]
-        places = _decimals(float(np.abs(finite).max(initial=0)), width) if (finite % 1).any() else 0
+        narrowest = GAP + max([3, *(len(_rough(value)) for value in np.unique(finite.round()).tolist())])
+
+        # Where not all actions fit, show the ones around the focused state's best.
+        best, count = int(agent.q[listed[place]].argmax()), len(level.model.actions)
+        actions = canvas.window("actions", best, max(room // narrowest, 1), count)
+        has_visits = agent.visits is not None and room >= max(narrowest, 8) * len(actions) + 7
+        width = min((room - 7 * has_visits) // len(actions), 11)
+        rows, places = rows[:, actions.start : actions.stop], _decimals(finite, width - GAP)
 
         heading = "".join(f"{level.action_symbol(action):>{width}.{width - 1}}" for action in actions)
         lines: list[Line] = [
@@ -58,7 +63,7 @@ class TableView:
                 text = (
                     "-"
                     if value == -np.inf
-                    else "*" * int(is_best) + _digits(value, places if is_seen or value else 0, width - 1)
+                    else "*" * int(is_best) + _digits(value, places if is_seen or value else 0, width - GAP)
                 )
                 role = "success" if is_best else "" if is_seen else "faint"
                 if (state, action) == self.lit:
@@ -70,11 +75,21 @@ class TableView:
         return lines
 
 
-def _decimals(largest: float, width: int) -> int:
-    """As many as fit beside a space, a star and a sign; the same for every row, so that the points align."""
-    return min(max(width - 3 - len(f"{largest:.0f}") - (largest >= 1), 0), 3)
+def _decimals(values: Floats, width: int) -> int:
+    """As many as fit; the same for every row, so that the points align."""
+    if not (values % 1).any():
+        return 0
+    ends = (values.min(), values.max())
+    return next(
+        (places for places in (3, 2, 1) if all(len(f"{end:z.{places}f}") <= width for end in ends)), 0
+    )
 
 
 def _digits(value: float, places: int, width: int) -> str:
     digits = f"{value:z.{places}f}" if places or abs(value) >= 100 else fitted(value, min(width, 4))
-    return digits if len(digits) <= width else short_count(value)[:width]
+    return digits if len(digits) <= width else _rough(round(value))
+
+
+def _rough(value: float) -> str:
+    """The shortest that is still true."""
+    return min(number(value, 0), short_count(value), key=len) if abs(value) < 1e14 else f"{value:.0e}"

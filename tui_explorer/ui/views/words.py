@@ -9,6 +9,8 @@ from tui_explorer.world.grid import GridLevel
 from tui_explorer.world.level import Level
 from tui_explorer.world.nim import NimLevel
 
+HELPED = " · answer seen: no medal"
+
 
 def told(level: Level, move: Move | Update) -> str:
     """Such as "chose right, slipped down"."""
@@ -37,7 +39,9 @@ def banner(game: Game, who: str = "You") -> Line:
     """Empty until the game is over."""
     if not game.over:
         return []
-    won, lost = ("YOU WIN!", "YOU LOSE") if game.level.model.two_player else ("GOAL!", "GAME OVER")
+    won, lost = (
+        ("YOU WIN!", "YOU LOSE") if game.level.model.two_player else (f"{_prize(game).upper()}!", "GAME OVER")
+    )
     word, colour = (won, "success") if game.succeeded else (lost, "error")
     if not game.ending:
         word, colour = "OUT OF MOVES", "warning"
@@ -45,11 +49,21 @@ def banner(game: Game, who: str = "You") -> Line:
     return [(f" {word} ", f"bold reverse {colour}"), (summary, "bold")]
 
 
+def _prize(game: Game) -> str:
+    """Where several endings pay, only G is the goal."""
+    level = game.level
+    if not isinstance(level, GridLevel) or len(level.goals) < 2:
+        return "goal"
+    row, column = cell = level.cell(game.state)
+    return "goal" if level.rows[row][column] == "G" else level.tile(cell).name
+
+
 def account(review: Review) -> str:
     """score = par - mistakes + luck, with its numbers."""
     luck = f" {'-' if review.luck < 0 else '+'} luck {number(abs(review.luck))}"
     skill = f"par {number(review.par)} - mistakes {number(review.mistakes)}"
-    return f"Score {number(review.score)} = {skill}{luck}"
+    wasted = f" · {counted(review.wasted, 'move')} wasted" if review.wasted else ""
+    return f"Score {number(review.score)} = {skill}{luck}{wasted}"
 
 
 def arithmetic(update: Update, places: int = 3) -> str:

@@ -45,6 +45,10 @@ class CopycatScreen(Fitting[Copycat]):
             yield Pane("side")
         yield Pane("lower")
 
+    @property
+    def shows_answer(self) -> bool:
+        return self.result is not None  # its map tells best moves from others
+
     def job(self) -> Callable[[], Copycat]:
         spec, teacher, session = self._spec, self._teacher, self.session
 

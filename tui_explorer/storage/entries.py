@@ -1,0 +1,48 @@
+"""What the scorebook knows of one game, and the medal that it earns."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+MEDALS = ("gold", "silver", "bronze")
+GOLD, SILVER = 0.01, 0.15  # the most that mistakes may cost, as a share of par
+
+
+class Entry(NamedTuple):
+    id: int
+    level_id: str
+    fingerprint: str
+    played: str
+    mode: str
+    seed: int
+    second: bool
+    move_count: int
+    succeeded: bool
+    score: float
+    helped: bool  # the solver's answer was shown during the game
+    par: float | None  # these three are None until the game has been reviewed
+    mistakes: float | None
+    wasted: int | None
+
+    @property
+    def skill(self) -> float | None:
+        return None if self.par is None or self.mistakes is None else self.par - self.mistakes
+
+    @property
+    def luck(self) -> float | None:
+        return None if self.skill is None else round(self.score - self.skill, 10) + 0.0
+
+    @property
+    def medal(self) -> str:
+        if self.helped or self.par is None or self.mistakes is None or self.wasted is None:
+            return ""
+        share = self.mistakes / max(abs(self.par), 0.1)
+        if share <= GOLD and not self.wasted:
+            return "gold"
+        if share <= SILVER:
+            return "silver"
+        return "bronze" if self.succeeded else ""
+
+
+def best_medal(entries: Iterable[Entry]) -> str:
+    won = {entry.medal for entry in entries}
+    return next((medal for medal in MEDALS if medal in won), "")
