@@ -33,6 +33,12 @@ async def test_wandering_is_told_and_is_not_gold(player):
     assert medals(player) == ["silver", "gold"]
 
 
+async def test_waste_is_not_blamed_for_what_a_mistake_lost(player):
+    async with running(player, "near-and-far") as app:
+        await app.press("left left")
+        assert "2 moves wasted; mistakes cost 9." in app.text
+
+
 @pytest.mark.parametrize(
     "peek", ["m m m m", "n m q", "i n q", "E q", "e q", "o e q q", "M enter q q", "b b m m m m"]
 )
@@ -40,7 +46,7 @@ async def test_any_look_at_the_answer_forfeits_the_medal_even_after_quitting(pla
     level = player.save_level(grid("S./#G", 'name = "mine"').spec)
     async with running(player, level) as app:
         await app.press(f"right down r right {peek}")
-        assert "answer seen: no medal" in app.text
+        assert "mine · no medal" in app.text
     async with running(player := Player(home), level) as app:
         await app.press("down")
         assert "earns no medal" in app.text

@@ -8,7 +8,7 @@ from tui_explorer.learning.agent import Agent
 from tui_explorer.learning.review import Review
 from tui_explorer.play.pace import FULL_SPEED, speed_name
 from tui_explorer.play.session import AUTOSAVE_SECONDS
-from tui_explorer.text import counted, signed
+from tui_explorer.text import signed
 from tui_explorer.ui import commands
 from tui_explorer.ui.commands import Command
 from tui_explorer.ui.screens.arena import SCROLLING
@@ -100,7 +100,7 @@ class PlayScreen(Doors):
             scene, shown = Scene(level, known=fog.known, paid=fog.paid), None
         remark = " · fog" if fog else " · optimal values" if shown and self.lens == "optimal" else ""
         if game in session.helped:
-            remark += words.HELPED
+            remark = words.HELPED + remark
         self.show("board", board(with_game(scene, game)), level.name + remark)
 
         if fog:
@@ -156,7 +156,7 @@ class PlayScreen(Doors):
             if session.fog:
                 return f"{last}Enter tries again, and what you have found stays found."
             if (review := self._review()) and review.wasted:
-                return f"{counted(review.wasted, 'move')} wasted, so no gold. Enter: try again · e: review"
+                return f"{words.waste(review)} Enter: try again · e: review"
             if task:
                 return f"Task: {task.wording}"
             if is_new and not last:

@@ -27,7 +27,7 @@ class HistoryView:
             medal = ("old map", "muted")
         elif game.helped:
             medal = ("answer seen", "muted")
-        elif game.wasted:
+        elif game.wasted and game.medal == "silver":
             result += f"  wasted {game.wasted:,}"
         elif game.skill is not None:
             result += f"  skill {number(game.skill)}"

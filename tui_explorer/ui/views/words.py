@@ -9,7 +9,7 @@ from tui_explorer.world.grid import GridLevel
 from tui_explorer.world.level import Level
 from tui_explorer.world.nim import NimLevel
 
-HELPED = " · answer seen: no medal"
+HELPED = " · no medal"
 
 
 def told(level: Level, move: Move | Update) -> str:
@@ -56,6 +56,11 @@ def _prize(game: Game) -> str:
         return "goal"
     row, column = cell = level.cell(game.state)
     return "goal" if level.rows[row][column] == "G" else level.tile(cell).name
+
+
+def waste(review: Review) -> str:
+    wasted, cost = counted(review.wasted, "move"), number(review.mistakes)
+    return f"{wasted} wasted, so no gold." if cost == "0" else f"{wasted} wasted; mistakes cost {cost}."
 
 
 def account(review: Review) -> str:
