@@ -36,7 +36,7 @@ async def test_nim_against_a_perfect_opponent_is_lost_and_stored(player):
         assert "Against: perfect" in app.text
         await app.press("down down right")
         assert "Take 2 from C" in app.text
-        assert ">C2 1,3,3,7 -0." in squeezed(app.text)
+        assert ">C2 1,3,3,7 0.000" in squeezed(app.text)
         while not app.session.game.over:
             await app.press("enter")
         assert "YOU LOSE" in app.text
