@@ -7,6 +7,7 @@ NAMES = (
     "app",
     "server",
     "defaults",
+    "advice",
     "sweeps",
     "features",
     "speed",

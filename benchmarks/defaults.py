@@ -1,26 +1,49 @@
-"""How often the default settings reach par, and how long they take."""
+"""How often the default settings reach par, on shipped, generated and unseen levels."""
 
-import time
+from concurrent.futures import ThreadPoolExecutor
 
 import tui_explorer
-from tui_explorer.learning.solver import Solver
+from tests.unseen_levels import unseen_level
+from tui_explorer.learning.runners import all_cores
+from tui_explorer.learning.solver import lowest_par
 from tui_explorer.storage.catalogue import COURSE
-from tui_explorer.world.generators import generate
+from tui_explorer.world.generators import GENERATORS, MIN_SIZE, generate
 from tui_explorer.world.grid import GridLevel
+from tui_explorer.world.options import ALGORITHMS
 
-SEEDS = 20
+UNSEEN = range(1000, 1100)  # the rule was fitted on seeds below 1,000
+
+
+def report(title, runs, algorithm="q-learning"):
+    """`runs` are pairs of a level and a seed."""
+
+    def train(run):
+        level, seed = run
+        trained = tui_explorer.train(level, algorithm=algorithm, seed=seed)
+        return level, trained.expected_score, trained.par, trained.agent.steps, trained.seconds
+
+    with ThreadPoolExecutor(all_cores()) as pool:
+        results = list(
+            pool.map(train, [run for run in runs if algorithm != "dyna-q" or run[0].model.deterministic])
+        )
+    short = [(level, score, par) for level, score, par, *_ in results if score < lowest_par(level.model, par)]
+    steps = max(steps for level, _, _, steps, _ in results if level.model.states <= 1000)
+    print(
+        f"{title:<10}{algorithm:<15}{len(results) - len(short):>4} of {len(results):<4}"
+        f"at most {steps / 1e6:.3g} M steps up to 1,000 states, slowest {max(row[-1] for row in results):.1f} s"
+    )
+    for level, score, par in short:
+        print(f"    {level.id} ({level.model.states} states): {score:.4g} against {par:.4g}", flush=True)
 
 
 def main():
     tui_explorer.train("cliff")  # compiles
-    for level in [
-        *map(tui_explorer.load_level, COURSE),
-        GridLevel("101x101 maze", generate("maze", 101, seed=5)),
-    ]:
-        solver, reached, slowest = Solver(level), 0, 0.0
-        for seed in range(SEEDS):
-            started = time.perf_counter()
-            trained = tui_explorer.train(level, seed=seed)
-            slowest = max(slowest, time.perf_counter() - started)
-            reached += trained.diagnosis is None and solver.reaches_par(trained.expected_score)
-        print(f"{level.id:<16}{reached:>3} of {SEEDS} seeds, slowest {slowest:.2f} s", flush=True)
+    unseen = [(unseen_level(seed), 0) for seed in UNSEEN]
+    shipped = [(level, seed) for level in map(tui_explorer.load_level, COURSE) for seed in range(10)]
+    for algorithm in ALGORITHMS:
+        report("unseen", unseen, algorithm)
+        report("shipped", shipped, algorithm)
+    made = [
+        (kind, size, size + seed) for kind in GENERATORS for size in range(MIN_SIZE, 41) for seed in (0, 100)
+    ]
+    report("generated", [(GridLevel(str(each), generate(*each)), 0) for each in made])

@@ -3,7 +3,10 @@
 import math
 import random
 
+from tui_explorer import train
 from tui_explorer.learning.solver import Solver
+from tui_explorer.world.graph import Edge, GraphLevel, GraphSpec
+from tui_explorer.world.options import ALGORITHMS
 from tui_explorer.world.generators import generate
 from tui_explorer.world.grid import GridLevel, GridSpec
 from tui_explorer.world.tiles import TileSpec
@@ -70,3 +73,43 @@ def _has_a_table_for_par(solver):
     """Par may depend on the moves left, which a table cannot see."""
     gammas = (1.0, 0.9999, 0.999, 0.998, 0.995, 0.99)
     return any(solver.reaches_par(solver.evaluate(solver.solve(gamma).policy).score) for gamma in gammas)
+
+
+def unseen_graph(seed):
+    """Every move may lead anywhere nearer the end, or back at a cost."""
+    dice = random.Random(f"graph {seed}")
+    count, scale = dice.randint(1, 30), dice.choice([0.1, 1, 50])
+
+    def edge(state):
+        to = max(min(state + dice.randint(-3, 4), count), 0)
+        return Edge(str(to), reward=round(scale * dice.uniform(-3, 10 if to == count else -0.5), 2))
+
+    def moves(state):
+        onward = Edge(str(state + 1), reward=-3 * scale)
+        return {"on": onward} | {name: [edge(state) for _ in range(dice.randint(1, 3))] for name in "abc"}
+
+    states = {str(state): moves(state) for state in range(count)}
+    return GraphLevel(f"graph {seed}", GraphSpec(goal=str(count), states=states))
+
+
+def bad_settings(seed):
+    """What a student might type: a few settings, each from well beyond its useful range."""
+    dice = random.Random(f"settings {seed}")
+    choices = {
+        "algorithm": ALGORITHMS,
+        "alpha": (0.0001, 0.01, 0.1, 0.5, 0.8, 1),
+        "gamma": (0, 0.3, 0.7, 0.9, 0.99, 1),
+        "epsilon": (0, 0.01, 0.1, 0.5, 1),
+        "initial_q": (-100, 0, 1000),
+        dice.choice(["episodes", "steps"]): (5, 50, 500, 5000),
+    }
+    return {name: dice.choice(values) for name, values in choices.items() if dice.random() < 0.55} | {"seed": seed}
+
+
+def follow_advice(level, options, most=3):
+    """The first run, and one more for each piece of advice."""
+    runs = [train(level, **options)]
+    while runs[-1].advice and len(runs) <= most:
+        options = options | runs[-1].advice
+        runs.append(train(level, **options))
+    return runs

@@ -1,5 +1,6 @@
 """Intelligent Explorer. The API is imported on first use, to keep the game's start quick."""
 
+import logging
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -21,6 +22,7 @@ __all__ = [
     "sweep",
     "train",
 ]
+logging.getLogger(__name__).addHandler(logging.NullHandler())  # or it would print over the game
 HOMES = {"save_agent": "storage.agents", "load_level": "storage.catalogue"}
 
 

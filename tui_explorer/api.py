@@ -1,14 +1,15 @@
 """What the command line does, as functions. LEVEL is a Level, an id or a path."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
 from tui_explorer.errors import ExplorerError
 from tui_explorer.learning import appraisal
+from tui_explorer.learning.advice import Advice, advise
 from tui_explorer.learning.agent import Agent
-from tui_explorer.learning.diagnosis import diagnose
 from tui_explorer.learning.reports import sweep_summary
 from tui_explorer.learning.review import Review, review_game
 from tui_explorer.learning.run import Curve, Run
@@ -22,7 +23,7 @@ from tui_explorer.storage import agents
 from tui_explorer.storage.catalogue import load_level
 from tui_explorer.world.game import Game, read_moves
 from tui_explorer.world.level import Level
-from tui_explorer.world.options import Options
+from tui_explorer.world.options import Changes, Options
 
 LevelLike = Level | str | Path
 
@@ -57,8 +58,21 @@ class Trained(Scored):
     seconds: float
     training_score: float | None
     curve: Curve
-    diagnosis: str | None
     command: str
+    _advise: Callable[[], Advice | None] = field(repr=False, compare=False)
+
+    @cached_property
+    def _advice(self) -> Advice | None:
+        return self._advise()  # it may train again, so it waits until it is asked for
+
+    @property
+    def diagnosis(self) -> str | None:
+        return self._advice.sentence if self._advice else None
+
+    @property
+    def advice(self) -> Changes | None:
+        """The options to change, where None means back to the default."""
+        return self._advice.changes if self._advice else None
 
 
 def as_level(level: LevelLike) -> Level:
@@ -76,12 +90,12 @@ def solve(level: LevelLike, gamma: float | str | None = None, progress: Progress
 def train(level: LevelLike, progress: Progress = ignore, **options: Any) -> Trained:
     """Train one agent. The options are those of a level's [training] table."""
     solver = Solver(level := as_level(level), progress)
-    settings = resolve(level, Options.of(**options))
+    asked = Options.of(**options)
+    settings = resolve(level, asked)
     solver.check_converges(settings.gamma)
     run = Run(level, settings).finish(progress)
-    agent, diagnosis = run.agent(), diagnose(run, solver)
+    agent = run.agent()
     result = solver.evaluate(agent.policy)
-    sentence, command = diagnosis.sentence if diagnosis else None, settings.command(level.id)
     return Trained(
         agent,
         solver.par,
@@ -90,8 +104,8 @@ def train(level: LevelLike, progress: Progress = ignore, **options: Any) -> Trai
         run.seconds,
         run.training_score,
         run.curve(),
-        sentence,
-        command,
+        settings.command(level.id),
+        partial(advise, run, solver, asked),
     )
 
 

@@ -43,8 +43,18 @@ def short_count(count: float) -> str:
     return number(count, 0)
 
 
+def percent(share: float) -> str:
+    """It says 0% and 100% only of never and always."""
+    return f"{min(max(share, 0.01), 0.99) if 1e-9 < share < 1 - 1e-9 else share:.0%}"
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(items: list[str]) -> str:
+    """Such as "a, b and c"."""
+    return " and ".join([", ".join(items[:-1]), items[-1]]) if len(items) > 1 else "".join(items)
 
 
 def operand(value: float, places: int = 3) -> str:

@@ -60,7 +60,6 @@ def test_check_refuses_a_goal_beyond_the_move_limit_and_its_cure_works(tmp_path,
 
 
 async def test_the_game_and_the_editor_say_so_and_the_editor_does_not_save_it(player, home):
-    player.prefer(has_trained=True)
     async with running(player, parse_level(CORRIDOR.format(3))) as app:
         assert "the goal is 5 moves away and max_moves is 3" in app.text
         await app.press("E")

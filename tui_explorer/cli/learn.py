@@ -21,7 +21,7 @@ TRAINING_HELP = {
     "epsilon": "Chance of a random move; constant unless a schedule is given.",
     "epsilon-schedule": "constant, linear or exponential.",
     "epsilon-end": "Where a falling epsilon ends.",
-    "initial-q": "Starting value of every entry.  [default: 0]",
+    "initial-q": "Starting value of every entry.  [default: the largest prize; 0 with alpha or epsilon]",
     "planning-steps": "Dyna-Q's replays for each step.  [default: 10]",
     "steps": "Length of the run in steps.",
     "episodes": "Length of the run in episodes.",
@@ -83,12 +83,15 @@ def train(
     """Train an agent, and score its greedy policy exactly."""
     from tui_explorer.cli.agent_output import echo_agent
     from tui_explorer.learning import reports
+    from tui_explorer.learning.settings import command_line
     from tui_explorer.storage.agents import check_destination
+    from tui_explorer.world.options import Options
 
     check_destination(save)
     files.check_writable(table, curve)
     with progress_bar("Training") as progress:
         trained = tui_explorer.train(level, progress, **options)
+        advice = trained.advice
     agent = trained.agent
     if save:
         tui_explorer.save_agent(agent, save)
@@ -110,6 +113,7 @@ def train(
         echo_json(
             {
                 **facts,
+                "advice": advice,
                 "settings": msgspec.to_builtins(agent.settings),
                 "command": trained.command,
                 **agent.by_name(),
@@ -121,6 +125,9 @@ def train(
     )
     echo_agent(agent)
     echo(f"\nRepeat with: {trained.command}")
+    if advice:
+        advised = Options.of(**options).changed(advice).given()
+        echo(f"Take the advice: {command_line('train', agent.level.id, advised)}")
 
 
 @click.command()

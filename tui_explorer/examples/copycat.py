@@ -7,8 +7,8 @@ import numpy as np
 from tui_explorer.examples.datasets import Dataset, features_of
 from tui_explorer.examples.models import ModelSpec, describe, fit
 from tui_explorer.learning.agent import Agent
+from tui_explorer.learning.defaults import default_gamma
 from tui_explorer.learning.policy import TIE, best_actions
-from tui_explorer.learning.settings import default_gamma
 from tui_explorer.learning.solver import Solver
 from tui_explorer.world.model import Flags
 

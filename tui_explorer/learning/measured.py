@@ -5,6 +5,7 @@ from typing import NamedTuple
 from tui_explorer.learning.run import FOREVER, Run
 from tui_explorer.learning.settings import Settings
 from tui_explorer.learning.solver import Solver
+from tui_explorer.world.model import Ints
 
 # Every episode at first, then about 6% apart. 10, 100 and 1,000 are among them.
 CHECKPOINTS = sorted({round(10 ** (step / 40)) for step in range(500)})
@@ -13,7 +14,14 @@ LARGE = 20_000  # states
 
 class Checkpoint(NamedTuple):
     episodes: int
-    score: float
+    score: float  # see Solver.measure
+    success: float = 0.0
+
+    @classmethod
+    def of(cls, solver: Solver, policy: Ints, episodes: int) -> "Checkpoint":
+        if solver.model.two_player:
+            return cls(episodes, share := solver.measure(policy), share)
+        return cls(episodes, *solver.evaluate(policy)[:2])
 
 
 class MeasuredRun(Run):
@@ -35,7 +43,7 @@ class MeasuredRun(Run):
             is_due = self.model.states < LARGE or self.steps - self._measured_at > 20 * self.model.states
         if is_due or self.done:
             self._measured_at = self.steps
-            self.checkpoints.append(Checkpoint(self.episodes, self.solver.measure(self.policy())))
+            self.checkpoints.append(Checkpoint.of(self.solver, self.policy(), self.episodes))
 
 
 def episodes_to_reach(checkpoints: list[Checkpoint], score: float) -> int | None:

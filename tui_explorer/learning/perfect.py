@@ -1,7 +1,7 @@
 """The player who expects par."""
 
+from tui_explorer.learning.defaults import default_gamma
 from tui_explorer.learning.policy import TIE, best_actions
-from tui_explorer.learning.settings import default_gamma
 from tui_explorer.learning.solver import Solver
 from tui_explorer.world.game import Game
 

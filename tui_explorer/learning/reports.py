@@ -70,10 +70,7 @@ def _finished(sweep: Sweep) -> list[tuple[Settings, Tally]]:
 
 
 def _labels(sweep: Sweep, settings: Settings) -> dict[str, object]:
-    falling = [
-        name for name in ("alpha_schedule", "epsilon_schedule") if getattr(settings, name) != "constant"
-    ]
-    return {name: getattr(settings, name) for name in (*ALWAYS_NAMED, *falling, *sweep.lists)}
+    return {name: getattr(settings, name) for name in (*ALWAYS_NAMED, *sweep.unusual, *sweep.lists)}
 
 
 def _finite(value: float) -> float | None:

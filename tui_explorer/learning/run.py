@@ -77,6 +77,11 @@ class Run:
         return float(self._clock["epsilon"])
 
     @property
+    def alpha(self) -> float:
+        """The rate of the latest update."""
+        return float(self._mind.last[0]["alpha"]) if self.steps else self.settings.alpha
+
+    @property
     def state(self) -> int:
         return int(self._clock["state"])
 

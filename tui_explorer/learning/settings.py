@@ -2,19 +2,15 @@
 
 import shlex
 from collections.abc import Mapping
-from functools import lru_cache
 
 import msgspec
-import numpy as np
 from msgspec import Struct
 
 from tui_explorer.errors import ExplorerError
+from tui_explorer.learning.defaults import defaults_for
 from tui_explorer.text import setting
 from tui_explorer.world.level import Level
-from tui_explorer.world.model import GOES_ON, Model
 from tui_explorer.world.options import Algorithm, AlphaSchedule, EpsilonSchedule, Options
-
-MOST_DEFAULT_STEPS = 500_000_000
 
 
 class Settings(Struct, frozen=True, kw_only=True):
@@ -61,54 +57,10 @@ def command_line(command: str, level: str, options: Mapping[str, object]) -> str
     return " ".join(["tui-explorer", command, shlex.quote(level), *flags])
 
 
-def default_gamma(model: Model) -> float:
-    """1 where dawdling costs. Elsewhere just under 1, so that sooner is better than later."""
-    if model.best_repeatable_reward < 0 and not model.may_trap:
-        return 1.0
-    return 1 - float(f"{0.5 / model.max_moves:.1g}")
-
-
-@lru_cache(maxsize=1)  # it reads every outcome, and a sweep asks once for each setting
-def default_steps(model: Model) -> int:
-    """A budget from the level's size and kind. It never depends on the solver's answers."""
-    world, moves = model.outcomes, int(model.allowed.sum())
-    steps = moves * (100 + 3 * model.depth)  # values travel one move with each try
-    prizes, on_the_way = (
-        np.unique(world.reward[world.ending != GOES_ON]),
-        world.reward[world.ending == GOES_ON],
-    )
-    if not model.two_player and (len(prizes) != 1 or on_the_way.max(initial=-1) >= 0):
-        # Untried moves no longer look best, so the far places are found only by a random walk.
-        steps += min(20 * moves * model.depth**2, 40_000_000)
-    if not model.deterministic:  # luck has to be averaged out
-        steps = max(3 * steps, min(400_000 * moves, 100_000_000))
-    return int(float(f"{min(max(steps, 5000), MOST_DEFAULT_STEPS):.2g}"))
-
-
 def resolve(level: Level, options: Options, under: Options | None = None) -> Settings:
     """`options`, then the level's [training] table, then `under`, then defaults that suit the level."""
-    model = level.model
-    defaults = Options(
-        algorithm="q-learning",
-        alpha=1.0,
-        alpha_schedule="constant" if model.deterministic else "visits",
-        alpha_end=0.01,
-        gamma=default_gamma(model),
-        epsilon=1.0,
-        epsilon_schedule="linear",
-        epsilon_end=0.1,
-        initial_q=0.0,
-        planning_steps=10,
-        steps=default_steps(model),
-        seed=0,
-    )
-    defaults = under.over(defaults) if under else defaults
-    settings = msgspec.convert(options.over(level.spec.training.over(defaults)).given(), Settings)
-    if settings.algorithm == "dyna-q" and settings.steps == default_steps(model) != options.steps:
-        steps = min(
-            settings.steps, MOST_DEFAULT_STEPS // 2 // (1 + settings.planning_steps)
-        )  # replays take time too
-        settings = msgspec.structs.replace(settings, steps=steps)
+    chosen = options.over(level.spec.training.over((under or Options()).over(Options())))
+    settings = msgspec.convert(chosen.over(defaults_for(level.model, chosen)).given(), Settings)
     for rate in ("alpha", "epsilon"):
         if getattr(settings, f"{rate}_schedule") == "exponential" and not getattr(settings, f"{rate}_end"):
             raise ExplorerError("an exponential fall never reaches 0", "Give a value above 0.", f"{rate}_end")

@@ -5,7 +5,7 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Executor, Future, wait
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from typing import Annotated, NamedTuple
 
 import msgspec
@@ -138,6 +138,12 @@ class Sweep:
     @property
     def varied(self) -> list[str]:
         return [name for name, values in self.lists.items() if len(values) > 1]
+
+    @cached_property
+    def unusual(self) -> list[str]:
+        """The settings that a reader would take for granted, but that differ in some run."""
+        usual = {"alpha_schedule": "constant", "epsilon_schedule": "constant", "initial_q": 0}
+        return [name for name in usual if any(getattr(each, name) != usual[name] for each in self.settings)]
 
     @property
     def command(self) -> str:

@@ -93,12 +93,6 @@ class Session:
     def agent_hidden(self) -> bool:
         return bool(self.stop and self.stop.hide_agent and self.best_score is None)
 
-    @property
-    def locked(self) -> set[str]:
-        """The settings that the lab has fixed. One length fixes the other."""
-        names = set(self.lock.given())
-        return names | {"steps", "episodes"} if self.lock.steps or self.lock.episodes else names
-
     @cached_property
     def blank(self) -> Agent:
         """The table that every learner starts from."""
@@ -246,10 +240,12 @@ class Session:
         if self.stop:
             self.player.store(lambda: add_work(self.player.scorebook, work))
 
-    def settings(self, options: Options | None = None, under: Options | None = None) -> Settings:
+    def seeded(self, options: Options | None = None) -> Options:
         """Each worker gets the next seed, unless it is given one."""
-        seeded = Options(seed=next_seed(self.seed, self.team.hired))
-        return resolve(self.level, self.lock.over((options or Options()).over(seeded)), under)
+        return Options(seed=next_seed(self.seed, self.team.hired)).changed(options.given() if options else {})
+
+    def settings(self, options: Options | None = None, under: Options | None = None) -> Settings:
+        return resolve(self.level, self.lock.over(self.seeded(options)), under)
 
     def current_settings(self) -> Settings:
         """The shown worker's, or else those that a new worker would get."""
@@ -258,7 +254,7 @@ class Session:
     def train(self, options: Options | None = None, speed: float | None = None) -> Worker:
         if self.agent_hidden:
             raise ExplorerError("In this lab you play first", "Finish a game here, and then train.")
-        return self.team.train(self.settings(options), speed)
+        return self.team.train(self.seeded(options), self.lock, speed)
 
     def keep_unfinished(self) -> None:
         game = self.game

@@ -31,4 +31,4 @@ def _at_rest(worker: Worker, level: Level) -> Worker:
     snapshot = worker.snapshot
     if snapshot.active:
         snapshot = replace(snapshot, status="stopped", state=None)
-    return Worker(worker.number, replace(snapshot, agent=replace(snapshot.agent, level=level)))
+    return Worker(worker.number, replace(snapshot, agent=replace(snapshot.agent, level=level)), worker.asked)

@@ -12,6 +12,7 @@ from tui_explorer.play.pace import NORMAL, SPEEDS
 from tui_explorer.play.player import Limits
 from tui_explorer.play.worker import Snapshot, Trainer, Worker
 from tui_explorer.progress import Cancelled
+from tui_explorer.world.options import Options
 
 
 class Team:
@@ -39,12 +40,13 @@ class Team:
     def settings(self) -> Settings | None:
         return self.snapshot.agent.settings if self.snapshot else None
 
-    def train(self, settings: Settings, speed: float | None = None) -> Worker:
+    def train(self, asked: Options, lock: Options, speed: float | None = None) -> Worker:
         self._make_room()
         trainer = Trainer(
             self.hired + 1,
             self._solver.reporting_to(partial(self._heard_from_solver, self.hired + 1)),
-            settings,
+            asked,
+            lock,
             speed=speed or self.speed,
             tick=self._limits.frame_seconds,
             cpu=self._limits.cpu,
@@ -54,10 +56,10 @@ class Team:
         trainer.start()
         return trainer
 
-    def adopt(self, agent: Agent, score: float) -> None:
+    def adopt(self, agent: Agent, measured: Checkpoint) -> None:
         self._make_room()
-        checkpoints = (Checkpoint(agent.episodes, score),)
-        self._hire(Worker(self.hired + 1, Snapshot(agent, "loaded", 1.0, checkpoints=checkpoints)))
+        asked = agent.settings.options() if agent.settings else Options()
+        self._hire(Worker(self.hired + 1, Snapshot(agent, "loaded", 1.0, checkpoints=(measured,)), asked))
 
     def select(self, offset: int) -> None:
         if self.selected:

@@ -1,5 +1,6 @@
 """A training run on its own thread. It publishes snapshots and never touches a widget."""
 
+import logging
 import math
 import threading
 import time
@@ -10,17 +11,21 @@ from typing import Literal
 import numpy as np
 
 from tui_explorer.errors import ExplorerError
+from tui_explorer.learning.advice import advise
 from tui_explorer.learning.agent import Agent
-from tui_explorer.learning.diagnosis import diagnose
 from tui_explorer.learning.measured import Checkpoint, MeasuredRun
 from tui_explorer.learning.run import FOREVER, Curve, Update
-from tui_explorer.learning.settings import Settings
+from tui_explorer.learning.settings import resolve
 from tui_explorer.learning.solver import Solver
 from tui_explorer.play.cpu import CpuShare, yield_to_keys
 from tui_explorer.play.pace import WATCH_SECONDS, steps_due
 from tui_explorer.progress import Cancelled
+from tui_explorer.text import plain
+from tui_explorer.world.options import Changes, Options
 
-Status = Literal["starting", "running", "paused", "done", "stopped", "loaded"]
+log = logging.getLogger(__name__)
+
+Status = Literal["starting", "running", "paused", "done", "stopped", "failed", "loaded"]
 NO_CURVE = Curve(np.zeros(0, np.int64), np.zeros(0), np.zeros(0), np.zeros(0))
 
 
@@ -36,6 +41,7 @@ class Snapshot:
     checkpoints: tuple[Checkpoint, ...] = ()
     update: Update | None = None
     remark: str = ""  # why it fell short, or failed
+    advice: Changes | None = None
 
     @property
     def greedy_score(self) -> float | None:
@@ -49,8 +55,8 @@ class Snapshot:
 class Worker:
     """On its own, the holder of a finished agent."""
 
-    def __init__(self, number: int, snapshot: Snapshot) -> None:
-        self.number, self.snapshot = number, snapshot
+    def __init__(self, number: int, snapshot: Snapshot, asked: Options) -> None:
+        self.number, self.snapshot, self.asked = number, snapshot, asked
         self.speed, self.paused = 1.0, False
         self._stopping = False
         self._wake = threading.Event()
@@ -76,15 +82,17 @@ class Trainer(Worker):
         self,
         number: int,
         solver: Solver,
-        settings: Settings,
+        asked: Options,
+        lock: Options,
         *,
         speed: float,
         tick: float,
         cpu: CpuShare,
         published: Callable[[Snapshot], None],
     ) -> None:
-        self._run = MeasuredRun(solver, settings)
-        super().__init__(number, Snapshot(self._run.agent(), epsilon=settings.epsilon))
+        settings = resolve(solver.level, lock.over(asked))
+        self._run, self._lock = MeasuredRun(solver, settings), lock
+        super().__init__(number, Snapshot(self._run.agent(), epsilon=settings.epsilon), asked)
         self.speed, self._cpu, self._published = speed, cpu, published
         self._tick = max(tick, self._run.q.size / 5e6)  # a large table takes a while to copy
         self._watched = self._busy = 0.0
@@ -97,19 +105,29 @@ class Trainer(Worker):
         self._thread.join()
 
     def _work(self) -> None:
-        run = self._run
-        yield_to_keys()
+        try:
+            yield_to_keys()
+            self._train()
+        except Exception as error:  # whatever it is, the worker must not look busy for ever
+            log.exception("a trainer failed")
+            remark = f"Training failed: {plain(repr(error))}"
+            self.snapshot = replace(self.snapshot, status="failed", state=None, remark=remark)
+            self._published(self.snapshot)
+
+    def _train(self) -> None:
+        run, remark, changes = self._run, "", None
         try:
             run.solver.check_converges(run.settings.gamma)
             run.advance(0)  # compiling is not watching time
             while not run.done and not self._stopping:
                 self._one_tick()
-            diagnosis = diagnose(run, run.solver) if run.done else None
-            self._publish("done" if run.done else "stopped", remark=diagnosis.sentence if diagnosis else "")
+            if run.done and (advice := advise(run, run.solver, self.asked, self._lock)):
+                remark, changes = advice.sentence, advice.changes
         except ExplorerError as error:
-            self._publish("done" if run.done else "stopped", remark=str(error))
+            remark = str(error)
         except Cancelled:
-            self._publish("done" if run.done else "stopped")
+            pass
+        self._publish("done" if run.done else "stopped", remark=remark, advice=changes)
 
     def _one_tick(self) -> None:
         run, began = self._run, time.monotonic()
@@ -145,7 +163,9 @@ class Trainer(Worker):
         left = (run.settings.episodes or 0) - run.episodes
         return run.steps + left * (run.steps + run.model.depth) / (run.episodes + 1)
 
-    def _publish(self, status: Status, rate: float | None = None, remark: str = "") -> None:
+    def _publish(
+        self, status: Status, rate: float | None = None, remark: str = "", advice: Changes | None = None
+    ) -> None:
         run = self._run
         agent = self.snapshot.agent if self.snapshot.agent.steps == run.steps else run.agent()
         _ = agent.value_range  # worked out here, to keep it off the screen's thread
@@ -160,6 +180,7 @@ class Trainer(Worker):
             checkpoints=tuple(run.checkpoints),
             update=run.last_update(),
             remark=remark,
+            advice=advice,
         )
         self.snapshot = snapshot if snapshot.active else replace(snapshot, state=None)
         self._published(self.snapshot)

@@ -37,6 +37,7 @@ MOVE = Command("move", "", "Move", "Also h j k l, or w a s d")
 
 TRAIN = Command("train", "t", "Train", "Start a worker that learns this level")
 TUNE = Command("tune", "T", "Train with...", "Choose the algorithm, alpha, gamma and epsilon")
+TAKE_ADVICE = Command("take_advice", "A", "Take advice", "Train again with the change that is advised")
 PAUSE = Command("pause", "p", "Pause", "Pause or resume")
 STOP = Command("stop", "x", "Stop", "Stop the work, and keep what it has found")
 SLOWER = Command("slower", "minus", "Slower", "Train more slowly")

@@ -46,11 +46,10 @@ def _lake(size: int, dice: random.Random, name: str) -> GridSpec:
     return GridSpec(
         name=name,
         description="Slippery ice with holes in it: keep your distance.",
-        step_reward=0.0,
         slip=0.2,
-        max_moves=max(100, 10 * size),
+        max_moves=100 * size,  # moves cost, so the best way needs far fewer and par ignores the clock
         map=_draw(ice, "H", (size - 1, size - 1)),
-        tiles={"G": TileSpec(reward=1.0), "H": TileSpec("hole", 0.0)},
+        tiles={"G": TileSpec(reward=25.0 * size), "H": TileSpec("hole", 0.0)},
     )
 
 

@@ -177,6 +177,7 @@ class GridRules:
             max_moves or -(-len(self.positions) * tours // 100) * 100,
             depth=int(distance.max()),
             best_repeatable_reward=max(repeatable),
+            collectable=sum(max(self._tiles[symbol].reward, 0) for symbol in self._symbols[self.pickup > 0]),
             may_trap=bool(self.wind.any()) or len(self.starts) > 1,  # or else every move can be taken back
         )
         return model, places

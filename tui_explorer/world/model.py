@@ -72,6 +72,7 @@ class Model:
     max_moves: int
     depth: int  # moves from the start to the farthest state
     best_repeatable_reward: float  # the most that a move can pay again and again
+    collectable: float = 0.0  # the sum of the rewards that can be had only once
     may_trap: bool = False  # there may be states from which no ending can be reached
     two_player: bool = False  # the players alternate, and one's gain is the other's loss
 

@@ -16,6 +16,10 @@ ALGORITHMS: tuple[Algorithm, ...] = get_args(Algorithm)
 EPSILON_SCHEDULES: tuple[EpsilonSchedule, ...] = get_args(EpsilonSchedule)
 SCHEDULES: tuple[AlphaSchedule, ...] = get_args(AlphaSchedule)
 
+RATES = ("alpha", "alpha_schedule", "alpha_end", "epsilon", "epsilon_schedule", "epsilon_end")
+LENGTHS = ("steps", "episodes")
+Changes = dict[str, str | float | None]  # None means back to the default
+
 MAX_SEED = 2**53 - 1
 Seed = Annotated[int, Meta(ge=0, le=MAX_SEED)]
 
@@ -46,6 +50,24 @@ class Options(Struct, frozen=True, omit_defaults=True):
 
     def given(self) -> dict[str, Any]:
         return dict(msgspec.to_builtins(self))
+
+    @property
+    def has_rates(self) -> bool:
+        return any(name in RATES for name in self.given())
+
+    @property
+    def fixed(self) -> set[str]:
+        """The settings that these options decide. One length decides the other."""
+        return {*self.given(), *(LENGTHS if self.steps or self.episodes else ())}
+
+    def changed(self, changes: Changes) -> "Options":
+        return Options.of(**self.given() | changes)
+
+    def completed(self, changes: Changes) -> Changes:
+        """With the other length cleared, if they set one."""
+        if any(changes.get(name) for name in LENGTHS):
+            return {name: None for name in LENGTHS if getattr(self, name)} | changes
+        return changes
 
     def over(self, defaults: "Options") -> "Options":
         """These options, with `defaults` in the gaps."""

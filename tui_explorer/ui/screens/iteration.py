@@ -133,5 +133,7 @@ class IterationScreen(Arena):
             self._gamma = self.session.settings(options).gamma
             self.do_restart()
 
-        field = Field("gamma", f"{self._gamma:.12g}", "from 0 to 1", locked="gamma" in self.session.locked)
+        field = Field(
+            "gamma", f"{self._gamma:.12g}", "from 0 to 1", locked="gamma" in self.session.lock.fixed
+        )
         self.ask(Form("Value iteration", [field], lambda typed: Options.of(**typed)), start_again)

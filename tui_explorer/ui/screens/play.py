@@ -50,7 +50,7 @@ class PlayScreen(Doors):
         *(commands.REVIEW, commands.QUIZ, commands.FOG, commands.WATCH, commands.TUNE, commands.OVERLAY),
         *(commands.SWEEP, commands.ITERATE, commands.EDIT, commands.GENERATE, commands.EXAMPLES),
         *WHILE_TRAINING,
-        *(commands.NEXT, commands.PREVIOUS, commands.PROCEED, commands.REPEAT),
+        *(commands.TAKE_ADVICE, commands.NEXT, commands.PREVIOUS, commands.PROCEED, commands.REPEAT),
         *(commands.SAVE_AGENT, commands.LOAD_AGENT, commands.EXPORT),
         *SCROLLING,
     )
@@ -148,6 +148,10 @@ class PlayScreen(Doors):
         is_new = not session.player.preferences.has_trained
         if snapshot and snapshot.status == "starting":
             return "Compiling the learner. This takes a few seconds, the first time only."
+        if snapshot and snapshot.advice and (game.over or not game.moves):
+            return "It fell short of par. Press A to train again as advised."
+        if session.level.warning:
+            return session.level.warning
         if game.over and not self._demo:
             last = f"{words.told(game.level, game.moves[-1]).capitalize()}. " * game.moves[-1].slipped
             if game in session.helped:
@@ -184,6 +188,8 @@ class PlayScreen(Doors):
         first: tuple[Command, ...] = ()
         if snapshot and snapshot.active:
             first = (*WHILE_TRAINING, *[commands.NEXT] * (len(self.session.team.workers) > 1))
+        elif snapshot and snapshot.advice:
+            first = (commands.TAKE_ADVICE, commands.MOVE, commands.LAB, commands.WATCH, commands.TUNE)
         elif snapshot:
             first = (
                 commands.MOVE,
@@ -194,7 +200,14 @@ class PlayScreen(Doors):
                 commands.LEVELS,
             )
         first = tuple(each for each in first if each in listed)
-        listed = [*first, *[each for each in listed if each not in (*first, *WHILE_TRAINING, *SCROLLING)]]
+        listed = [
+            *first,
+            *[
+                each
+                for each in listed
+                if each not in (*first, commands.TAKE_ADVICE, *WHILE_TRAINING, *SCROLLING)
+            ],
+        ]
         return [each for each in listed if not (each.spoils and self.session.secret)]
 
     def _review(self) -> Review | None:

@@ -21,7 +21,7 @@ from tui_explorer.ui.views.scene import Scene
 from tui_explorer.ui.views.update import explained
 from tui_explorer.world.options import Options
 
-# With the usual alpha and gamma of 1, the arithmetic would show nothing.
+# Round numbers, from zeros, make the arithmetic easy to follow.
 INSTRUCTIVE = Options(alpha=0.5, gamma=0.9, epsilon=0.3)
 ENDLESS = Options(steps=10**12)
 SKIP_EPISODES = 10
@@ -83,7 +83,7 @@ class StepScreen(Lensed):
 
     def heading(self) -> TitleBar:
         run, settings = self.run, self.run.settings
-        rates = f"α {settings.alpha:g}  γ {settings.gamma:.8g}  ε {number(run.epsilon)}"
+        rates = f"α {run.alpha:.3g}  γ {settings.gamma:.8g}  ε {number(run.epsilon)}"
         return TitleBar((f"seed {settings.seed}", "Step", settings.algorithm), rates)
 
     def advice(self) -> str:
@@ -136,7 +136,7 @@ class StepScreen(Lensed):
             self.run = Run(self.session.level, self.session.settings(options))
             self._agent = self.run.agent()
 
-        self.ask(settings_form("Step with", self.session, self.run.settings), start_again)
+        self.ask(settings_form("Step with", self.session, self.run.settings.options()), start_again)
 
     def do_quiz(self) -> None:
         self.app.push_screen(Quiz(self.session, lambda: self._agent))

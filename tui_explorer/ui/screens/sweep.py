@@ -39,7 +39,7 @@ def sweep_form(session: Session, before: dict[str, str]) -> Form[Sweep]:
     lock = session.lock.given()
 
     def read(typed: dict[str, str]) -> Sweep:
-        given = {name: value for name, value in typed.items() if value and name not in session.locked}
+        given = {name: value for name, value in typed.items() if value and name not in session.lock.fixed}
         seeds = given.pop("seeds", "")
         sweep = Sweep(session.level, {"seed": session.seed, **given, **lock}, seeds)
         if session.player.limits.hosted:
@@ -51,7 +51,7 @@ def sweep_form(session: Session, before: dict[str, str]) -> Form[Sweep]:
 
     fields = [
         each._replace(value=setting(lock.get(each.name, "")), locked=True)
-        if each.name in session.locked
+        if each.name in session.lock.fixed
         else each._replace(value=before.get(each.name, each.value))
         for each in FIELDS
     ]

@@ -1,6 +1,7 @@
 """The form for a run's settings."""
 
-from tui_explorer.learning.settings import Settings
+import msgspec
+
 from tui_explorer.play.session import Session
 from tui_explorer.text import setting
 from tui_explorer.ui.screens.form import Field, Form
@@ -21,32 +22,25 @@ HINTS = {
     "steps": "or else this does",
     "seed": "same seed, same table",
 }
-# As on the command line, a rate that is typed in is constant until a schedule is asked for.
-ON_EDIT = {
-    "alpha": ("alpha_schedule", "constant"),
-    "alpha_end": ("alpha_schedule", "linear"),
-    "epsilon": ("epsilon_schedule", "constant"),
-    "epsilon_end": ("epsilon_schedule", "linear"),
-}
 CHOICES = {"algorithm": ALGORITHMS, "alpha_schedule": SCHEDULES, "epsilon_schedule": EPSILON_SCHEDULES}
 
 
-def settings_form(title: str, session: Session, shown: Settings) -> Form[Options]:
-    def text(name: str) -> str:
-        value = getattr(shown, name)
-        return "" if value is None else setting(value)
+def settings_form(title: str, session: Session, before: Options) -> Form[Options]:
+    """As on the command line, only what is typed counts as given. The other fields show their defaults."""
 
     def read(typed: dict[str, str]) -> Options:
-        given = {name: value for name, value in typed.items() if value}
-        if "episodes" in given and given.get("steps") == text("steps"):
-            del given["steps"]
-        elif "steps" in given and given.get("episodes") == text("episodes"):
-            del given["episodes"]
-        session.settings(options := Options.of(**given))
+        edits = Options.of(**{name: value for name, value in typed.items() if value})
+        options = edits.over(before.changed({name: None for name, value in typed.items() if not value}))
+        session.settings(options)
         return options
 
+    def shown(typed: dict[str, str]) -> dict[str, str]:
+        values = msgspec.structs.asdict(session.settings(read(typed)))
+        return {name: "" if value is None else setting(value) for name, value in values.items()}
+
+    values = shown({})
     fields = [
-        Field(name, text(name), hint, CHOICES.get(name, ()), name in session.locked, ON_EDIT.get(name))
+        Field(name, values[name], hint, CHOICES.get(name, ()), name in session.lock.fixed)
         for name, hint in HINTS.items()
     ]
-    return Form(title, fields, read)
+    return Form(title, fields, read, follow=shown)

@@ -5,6 +5,7 @@ from pathlib import Path
 from tui_explorer import files
 from tui_explorer.errors import ExplorerError
 from tui_explorer.learning.agent import Agent
+from tui_explorer.learning.measured import Checkpoint
 from tui_explorer.play.worker import Worker
 from tui_explorer.storage.agents import load_agent, save_agent
 from tui_explorer.ui.screens.lenses import Lensed
@@ -30,10 +31,17 @@ class Workshop(Lensed):
     def do_tune(self) -> None:
         from tui_explorer.ui.screens.tuning import settings_form
 
+        shown = self.session.team.selected
         self.ask(
-            settings_form("Train a worker", self.session, self.session.current_settings()),
-            self.do_train,
+            settings_form("Train a worker", self.session, shown.asked if shown else Options()), self.do_train
         )
+
+    def do_take_advice(self) -> None:
+        if not (changes := self.worker.snapshot.advice):
+            raise ExplorerError(
+                "There is no advice for this worker", "It comes when a run ends short of par."
+            )
+        self.do_train(self.worker.asked.changed(changes))
 
     def do_pause(self) -> None:
         self.worker.toggle_pause()
@@ -91,6 +99,6 @@ class Workshop(Lensed):
     def adopt(self, agent: Agent) -> None:
         session = self.session
         self.explorer.in_background(
-            lambda: session.solver.measure(agent.policy),
-            lambda score: session.team.adopt(agent, score),
+            lambda: Checkpoint.of(session.solver, agent.policy, agent.episodes),
+            lambda measured: session.team.adopt(agent, measured),
         )

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from tui_explorer.text import fitted, number
+from tui_explorer.text import fitted, number, percent
 from tui_explorer.ui.views.canvas import (
     AGENT,
     PAR,
@@ -21,7 +21,7 @@ from tui_explorer.world.game import Game
 
 def duel_view(last: Game | None, opponent: str, share: float | None) -> View:
     """In a two-player game every score is a win or a loss, so the agent is rated by its moves."""
-    rating = "" if share is None else f"The agent finds the win in {share:.0%} of won positions."
+    rating = "" if share is None else f"The agent finds the win in {percent(share)} of won positions."
     result = "" if last is None else f"You {'won' if last.succeeded else 'lost'} the last one."
     return Lines(
         [

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from tui_explorer.play.worker import Snapshot
-from tui_explorer.text import fitted, number, short_count
+from tui_explorer.text import fitted, number, percent, short_count
 from tui_explorer.ui.views.canvas import PAR, SERIES, YOU, Canvas, Line, bar, beside, centred, paragraph
 from tui_explorer.ui.views.plot import Mark, Plot, Series
 from tui_explorer.world.model import Model
@@ -80,8 +80,8 @@ class TrainingView:
         has_curve = len(curve.episodes) > 0
         figures = [
             ("━ greedy", colour_of(self.selected), "-" if greedy is None else fitted(greedy, 6)),
+            ("  success", "muted", "-" if greedy is None else percent(snapshot.checkpoints[-1].success)),
             ("· training", "muted", fitted(curve.score[-RECENT:].mean(), 6) if has_curve else "-"),
-            ("  success", "muted", f"{curve.success[-RECENT:].mean():.0%}" if has_curve else "-"),
             ("  episodes", "muted", short_count(snapshot.agent.episodes)),
             ("  steps/s", "muted", short_count(snapshot.steps_per_second)),
             ("  steps", "muted", short_count(snapshot.agent.steps)),
@@ -92,15 +92,14 @@ class TrainingView:
         settings = snapshot.agent.settings
         name = settings.algorithm if settings else "table"
         facts = (
-            f" {_status(snapshot):<8} ε {snapshot.epsilon:.2f}" if snapshot.status != "loaded" else " loaded"
+            f" {_status(snapshot):<8} ε {_rate(snapshot.epsilon)}"
+            if snapshot.status != "loaded"
+            else " loaded"
         )
         if settings and width > 70:
             greedy = "" if snapshot.greedy_score is None else f"  greedy {number(snapshot.greedy_score)}"
-            facts = (
-                f"{facts}  α {settings.alpha:g}  γ {settings.gamma:.8g}  seed {settings.seed}{greedy}".ljust(
-                    62
-                )
-            )
+            alpha = snapshot.update.alpha if snapshot.update else settings.alpha
+            facts = f"{facts}  α {alpha:.2g}  γ {settings.gamma:.8g}  seed {settings.seed}{greedy}".ljust(62)
         room = max(min(width - len(facts) - 20, 40), 4)
         return [
             self._badge(worker),
@@ -110,7 +109,7 @@ class TrainingView:
         ]
 
     def _tabs(self, width: int) -> Line:
-        epsilon = f" ε {dict(self.workers)[self.selected].epsilon:.2f}"
+        epsilon = f" ε {_rate(dict(self.workers)[self.selected].epsilon)}"
         room = (width - len(epsilon)) // len(self.workers)
         line: Line = []
         for worker, snapshot in self.workers:
@@ -126,6 +125,10 @@ class TrainingView:
 
     def _badge(self, worker: int) -> tuple[str, str]:
         return f"{worker:^3}", f"bold {colour_of(worker)}" + " reverse" * (worker == self.selected)
+
+
+def _rate(rate: float) -> str:
+    return f"{rate:.4f}"[1:].rstrip("0") if 0 < rate < 0.01 else f"{rate:.2f}"
 
 
 def _status(snapshot: Snapshot) -> str:

@@ -1,0 +1,189 @@
+"""The settings that nobody chose. They come from a level's rules, and never from the solver's answers."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from tui_explorer.world.model import FAILS, GOES_ON, Model
+from tui_explorer.world.options import Options
+
+FEWEST_STEPS, MOST_STEPS = 5000, 500_000_000
+STEPS_FOR_1000_STATES = 60_000_000  # a limit, which grows with the square of the states
+PLANNING_STEPS = 10
+
+
+class Recipe(NamedTuple):
+    alpha: tuple[float, float]  # at the start, and at the end
+    epsilon: tuple[float, float]
+    patience: float  # the run's length, as a multiple of the least that could do
+    margin: float = 4  # alpha rises until the run could wear off its optimism this many times over
+
+
+class Recipes(NamedTuple):
+    certain: Recipe
+    slippery: Recipe
+    perilous: Recipe  # slippery, and one move can be a disaster
+    gambling: Recipe = Recipe((0.05, 0.001), (0.5, 0.05), 300)  # a graph's odds: every move needs many tries
+
+
+Q_LEARNING = Recipes(
+    certain=Recipe((0.5, 0.5), (0.3, 0.1), 8),
+    slippery=Recipe((0.2, 0.003), (0.15, 0.001), 25),
+    perilous=Recipe((0.2, 0.003), (0.15, 0.001), 25),
+)
+# SARSA counts its own random moves into its values, so where they do harm it makes few.
+SARSA = Recipes(
+    certain=Recipe((0.5, 0.5), (0, 0), 8),
+    slippery=Recipe((0.1, 0.002), (0.1, 0.003), 300),
+    perilous=Recipe((0.03, 0.0006), (0.005, 0.0002), 300),
+    gambling=Recipe((0.02, 0.001), (0.5, 0.001), 300),
+)
+# Double Q-learning errs on the gloomy side, so it takes small steps, and keeps looking again.
+DOUBLE_Q = Recipes(
+    certain=Recipe((0.03, 0.03), (0.3, 0.2), 400, margin=8),
+    slippery=Recipe((0.2, 0.002), (0.4, 0.04), 300, margin=16),
+    perilous=Recipe((0.06, 0.002), (0.3, 0.04), 300, margin=8),
+)
+RECIPES = {"sarsa": SARSA, "expected-sarsa": SARSA, "double-q": DOUBLE_Q}
+
+
+def default_gamma(model: Model) -> float:
+    """1 where dawdling costs. Elsewhere just under 1, so that sooner is better than later."""
+    if model.best_repeatable_reward < 0 and not model.may_trap:
+        return 1.0
+    return 1 - _rounded(0.5 / model.max_moves, 1)
+
+
+def defaults_for(model: Model, chosen: Options) -> Options:
+    return textbook_defaults(model, chosen) if chosen.has_rates else suited_defaults(model, chosen)
+
+
+def textbook_defaults(model: Model, chosen: Options) -> Options:
+    """For a run that is given alpha or epsilon. Reports repeat such runs, so these must never change."""
+    return Options(
+        algorithm="q-learning",
+        alpha=1.0,
+        alpha_schedule="constant" if model.deterministic else "visits",
+        alpha_end=0.01,
+        gamma=default_gamma(model),
+        epsilon=1.0,
+        epsilon_schedule="linear",
+        epsilon_end=0.1,
+        initial_q=0.0,
+        planning_steps=PLANNING_STEPS,
+        steps=min(_steps_from_zeros(model), _most_steps(chosen)),
+        seed=0,
+    )
+
+
+def suited_defaults(model: Model, chosen: Options) -> Options:
+    """Start every value at the most that a game could pay. What is untried then looks best, and is tried."""
+    gamma = default_gamma(model) if chosen.gamma is None else chosen.gamma
+    hope = 0.0 if model.two_player else largest_return(model, gamma)
+    initial_q = hope if chosen.initial_q is None else chosen.initial_q
+    survey, recipes = _survey(model), RECIPES.get(chosen.algorithm or "", Q_LEARNING)
+    recipe = getattr(recipes, survey.ground)
+    moves = int(model.allowed.sum())
+
+    # An update wears a value down by about the cost of a move, so the optimism lasts for this many updates.
+    wear = max(survey.cost + (1 - gamma) * initial_q, 1e-9)
+    surplus = max(initial_q - survey.prize, 0) + (survey.mean_cost - survey.cost) * survey.route
+    updates = moves * (survey.route + min(surplus / wear, 20 * model.max_moves))
+    steps = recipe.patience * updates
+    if not model.deterministic:  # luck must be averaged out: more on a long way, and where much is at stake
+        doubt = moves * min(survey.prize / 4 / wear, model.max_moves) if survey.can_fail else 0
+        steps = recipe.patience * max((updates + doubt) * model.depth, 200 * moves) * survey.stakes**2
+
+    epsilon = recipe.epsilon
+    if model.two_player or initial_q < hope:  # without optimism, only chance finds what is far away
+        random_walk = min(5 * moves * model.depth**2, 2 * _steps_from_zeros(model))
+        epsilon, steps = (1.0, epsilon[1]), steps + random_walk
+    elif survey.can_fail:  # or it would seldom live to see the far side
+        epsilon = min(epsilon[0], 6 / model.depth), min(epsilon[1], 6 / model.depth)
+    most = min(STEPS_FOR_1000_STATES * max(model.states / 1000, 1) ** 2, _most_steps(chosen))
+    steps = int(_rounded(min(max(steps, FEWEST_STEPS), most), 2))
+
+    # High stakes need a smaller alpha, and a run that is short for its level a larger one.
+    length = 4 * survey.route * chosen.episodes if chosen.episodes else chosen.steps or steps
+    first, last = (rate if model.deterministic else rate / survey.stakes for rate in recipe.alpha)
+    haste = max(min(recipe.margin * updates / length, 0.9) / first, 1)
+    rates = _falling("alpha", first * haste, last * haste) | _falling("epsilon", *epsilon)
+    return Options.of(**rates, initial_q=hope, steps=steps).over(textbook_defaults(model, chosen))
+
+
+def largest_return(model: Model, gamma: float) -> float:
+    """The best ending, everything that can be collected, and whatever can be earned again and again."""
+    lifetime = min(1 / (1 - gamma), 2 * model.max_moves) if gamma < 1 else model.states
+    total = _survey(model).prize + model.collectable + max(model.best_repeatable_reward, 0) * lifetime
+    return min(_rounded(total, 4), 1e9)
+
+
+class Survey(NamedTuple):
+    prize: float  # the most that an ending pays, or 0
+    cost: float  # the least that a move costs
+    mean_cost: float
+    route: float  # moves to the farthest state, slips included
+    stakes: float  # the worst penalty, as a multiple of what a whole game is about
+    can_fail: bool
+    ground: str  # which of the Recipes suits it
+
+
+@lru_cache(maxsize=1)  # it reads every outcome, and a sweep asks once for each setting
+def _survey(model: Model) -> Survey:
+    world = model.outcomes
+    prize = float(world.reward[world.ending != GOES_ON].max(initial=0))
+    costs = -world.reward[(world.ending == GOES_ON) & (world.reward <= 0)]
+    cost = float(costs.min()) if len(costs) else 0.0
+    likeliest = np.maximum.reduceat(world.probability, world.first[:-1][model.allowed.ravel()])
+    game = max(prize, float(world.reward.max()), cost * model.depth) or 1.0
+    can_fail, worst = bool((world.ending == FAILS).any()), -float(world.reward.min())
+    chosen = np.repeat(np.arange(model.allowed.size) % len(model.actions), np.diff(world.first))
+    if model.deterministic:
+        ground = "certain"
+    elif (world.taken == chosen).all():
+        ground = "gambling"
+    else:
+        ground = "perilous" if can_fail or worst > 9 * cost else "slippery"
+    return Survey(
+        prize,
+        cost,
+        mean_cost=float(np.minimum(costs, 9 * cost).mean()) if len(costs) else 0.0,
+        route=model.depth / float(likeliest.mean()),
+        stakes=max(worst / game, 1),
+        can_fail=can_fail,
+        ground=ground,
+    )
+
+
+@lru_cache(maxsize=1)
+def _steps_from_zeros(model: Model) -> int:
+    world, moves = model.outcomes, int(model.allowed.sum())
+    steps = moves * (100 + 3 * model.depth)  # values travel one move with each try
+    prizes, on_the_way = (
+        np.unique(world.reward[world.ending != GOES_ON]),
+        world.reward[world.ending == GOES_ON],
+    )
+    if not model.two_player and (len(prizes) != 1 or on_the_way.max(initial=-1) >= 0):
+        # Untried moves no longer look best, so the far places are found only by a random walk.
+        steps += min(20 * moves * model.depth**2, 40_000_000)
+    if not model.deterministic:  # luck has to be averaged out
+        steps = max(3 * steps, min(400_000 * moves, 100_000_000))
+    return int(_rounded(min(max(steps, FEWEST_STEPS), MOST_STEPS), 2))
+
+
+def _most_steps(chosen: Options) -> int:
+    if chosen.algorithm != "dyna-q":
+        return MOST_STEPS
+    replays = PLANNING_STEPS if chosen.planning_steps is None else chosen.planning_steps
+    return MOST_STEPS // 2 // (1 + replays)  # replays take time too
+
+
+def _falling(rate: str, start: float, end: float) -> dict[str, object]:
+    start, end = _rounded(start, 2), _rounded(end, 2)
+    schedule = "constant" if start == end else "linear" if start == 1 else "exponential"
+    return {rate: start, f"{rate}_schedule": schedule, f"{rate}_end": end}
+
+
+def _rounded(value: float, digits: int) -> float:
+    return float(f"{value:.{digits}g}")
