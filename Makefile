@@ -27,8 +27,8 @@ screenshots: .venv/installed-bench
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv
 
-# The stem names the extra to install.
+# The stem names the extra to install. The newest Numba has no wheel for Intel Macs, so prefer one that has.
 .venv/installed-%: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --editable ".[$*]"
+	$(BIN)/pip install --quiet --prefer-binary --editable ".[$*]"
 	@$(BIN)/python -m compileall -q tui_explorer
 	@touch $@
