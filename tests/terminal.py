@@ -9,14 +9,17 @@ import pyte
 
 GAME = (sys.executable, "-m", "tui_explorer")
 KEYS = {"up": "\x1b[A", "down": "\x1b[B", "right": "\x1b[C", "left": "\x1b[D", "enter": "\r", "space": " "}
+UNINHERITED = ("COLORTERM", "LC_ALL", "LC_CTYPE")
 
 
 class Terminal:
-    def __init__(self, *command, size=(80, 24), ignore_sighup=False, **env):
+    def __init__(self, *command, size=(80, 24), ignore_sighup=False, utf8=True, **env):
         self.screen = pyte.Screen(*size)
         self._stream = pyte.ByteStream(self.screen)
+        self._stream.use_utf8 = utf8
+        self.screen.write_process_input = lambda answer: self.child.send(answer)
         self.output = b""
-        inherited = {name: value for name, value in os.environ.items() if name != "COLORTERM"}
+        inherited = {name: value for name, value in os.environ.items() if name not in UNINHERITED}
         env = inherited | {"TERM": "xterm-256color", "LANG": "C.UTF-8"} | env
         words = [str(word) for word in command]
         self.child = pexpect.spawn(

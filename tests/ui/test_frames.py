@@ -40,3 +40,8 @@ def test_a_repeated_frame_is_not_sent_but_other_instructions_are():
     differ, frame = FrameDiffer(), "\x1b[1;1H\x1b[1mhello\x1b[0m"
     assert "hello" in differ.shrink(frame)
     assert (differ.shrink(frame), differ.shrink("\x1b[?25l")) == ("", "\x1b[?25l")
+
+
+def test_the_cursor_ends_where_it_was_sent():
+    differ, frame = FrameDiffer(), "\x1b[1;1Hhello\x1b[3;4H"
+    assert [differ.shrink(each) for each in (frame, frame, "\x1b[2;7H")] == [frame, "\x1b[3;4H", "\x1b[2;7H"]

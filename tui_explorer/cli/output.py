@@ -9,6 +9,7 @@ from typing import Any
 import click
 import msgspec
 
+from tui_explorer.locales import takes_unicode
 from tui_explorer.progress import Progress
 from tui_explorer.text import ascii_twin, number, plain
 
@@ -18,8 +19,7 @@ json_flag = click.option("--json", "as_json", is_flag=True, help="Print one JSON
 
 
 def echo(text: str = "") -> None:
-    is_unicode = "utf" in (sys.stdout.encoding or "").lower()
-    click.echo(text if is_unicode else "".join(map(ascii_twin, text)))
+    click.echo(text if takes_unicode(sys.stdout) else "".join(map(ascii_twin, text)))
 
 
 def echo_json(value: object) -> None:

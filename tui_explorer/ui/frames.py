@@ -35,13 +35,13 @@ class FrameDiffer:
             elif text := styled or unstyled:
                 width = cell_len(text)
                 if self._record(row, column, text if len(text) == width else UNKNOWN * width, style):
-                    sent += [
-                        f"\x1b[{row};{column + 1}H" * (cursor != (row, column)),
-                        _restyle(pen, style),
-                        text,
-                    ]
+                    if cursor != (row, column):
+                        sent.append(_move_to(row, column))
+                    sent += [_restyle(pen, style), text]
                     cursor, pen = (row, column + width), style
                 column += width
+        if pieces[-1][0] and cursor != (row, column):  # input methods and screen readers follow the cursor
+            sent.append(_move_to(row, column))
         return "".join(sent) + _restyle(pen, "")
 
     def _record(self, row: int, start: int, text: str, style: str) -> bool:
@@ -54,6 +54,10 @@ class FrameDiffer:
         styles[start:end] = run
         self._rows[row] = (chars[:start].ljust(start, UNKNOWN) + text + chars[end:], styles)
         return True
+
+
+def _move_to(row: int, column: int) -> str:
+    return f"\x1b[{row};{column + 1}H"
 
 
 @lru_cache(maxsize=4096)

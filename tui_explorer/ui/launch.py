@@ -4,9 +4,11 @@ import gc
 import os
 import signal
 import sys
+import threading
 from typing import NoReturn
 
 from tui_explorer.errors import ExplorerError
+from tui_explorer.locales import takes_unicode
 from tui_explorer.ui.app import ExplorerApp
 
 
@@ -16,7 +18,7 @@ def prepare_terminal() -> bool:
         raise ExplorerError("the game needs a terminal", "Run it in one; over SSH, use ssh -t.")
     for name in ("COLUMNS", "LINES"):  # if exported, they would freeze the size
         os.environ.pop(name, None)
-    return "utf" in sys.stderr.encoding.lower()
+    return takes_unicode(sys.stderr)
 
 
 def launch(app: ExplorerApp) -> NoReturn:
@@ -26,19 +28,25 @@ def launch(app: ExplorerApp) -> NoReturn:
         app.put_away()
         os._exit(app.return_code or 0)
 
+    def stop(*_: object) -> None:
+        stopping.set()
+        app.exit_from_signal()
+
+    stopping = threading.Event()
     # Compiling is Python code on another thread: have it yield to keys quickly, and collect rarely.
     sys.setswitchinterval(0.0005)
     gc.freeze()
     gc.enable()
     gc.set_threshold(5000, 20, 500)
     if sys.platform != "win32":
-        from tui_explorer.ui.terminal import ThriftyDriver, watch_for_hang_up
+        from tui_explorer.ui.terminal import ThriftyDriver, watch_for_hang_up, watch_for_stall
 
         app.driver_class = ThriftyDriver
         signal.signal(signal.SIGHUP, leave)
         watch_for_hang_up(leave)
+        watch_for_stall(stopping, leave)
     for polite in (signal.SIGTERM, signal.SIGINT):
-        signal.signal(polite, lambda *_: app.exit_from_signal())
+        signal.signal(polite, stop)
     app.run()
     app.put_away()
     if problem := app.player.keeper.problem:
