@@ -2,24 +2,29 @@
 
 import asyncio
 import re
+import shutil
 import subprocess
 from contextlib import asynccontextmanager, contextmanager
 
 import asyncssh
 import psutil
 import pyte
+import pytest
 
 from tests.terminal import GAME, KEYS, Terminal
 from tui_explorer.lab.classroom import Classroom
 
 CODE, PASSWORD = "class-code", "open sesame"
+needs_openssh = pytest.mark.skipif(not shutil.which("ssh"), reason="the OpenSSH client is not installed")
 
 
 class Host:
-    def __init__(self, folder, *flags):
+    def __init__(self, folder, *flags, **options):
         self.classroom = Classroom.at(folder)
         command = [*GAME, "serve", "--port", "0", "--data", folder, *flags]
-        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+        self.process = subprocess.Popen(
+            command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, **options
+        )
         self.greeting = ""
         while "Ctrl+C" not in self.greeting:
             line = self.process.stdout.readline()
@@ -57,10 +62,12 @@ class Host:
             process = await connection.create_process(term_type=term, term_size=size, env=env, encoding=None)
             yield Student(connection, process, size)
 
-    def openssh(self, name, *more, **options):
+    def openssh(self, name, *more, method=None, **options):
         flags = (
             "-F /dev/null -o StrictHostKeyChecking=no -o UserKnownHostsFile=/dev/null -o IdentityAgent=none"
         )
+        if method:
+            flags += f" -o PreferredAuthentications={method}"
         return Terminal("ssh", *flags.split(), "-p", self.port, f"{name}@127.0.0.1", *more, **options)
 
 
@@ -89,8 +96,8 @@ class Student:
 
 
 @contextmanager
-def serving(folder, *flags):
-    host = Host(folder, *flags)
+def serving(folder, *flags, **options):
+    host = Host(folder, *flags, **options)
     try:
         yield host
     finally:

@@ -1,8 +1,12 @@
 import asyncio
+import os
+import re
+import resource
 import shutil
 import signal
 import stat
 import sys
+from contextlib import AsyncExitStack
 
 import asyncssh
 import pexpect
@@ -10,11 +14,10 @@ import psutil
 import pytest
 
 from tests.helpers import cli, cli_json, refusal
-from tests.server.host import CODE, PASSWORD, serving
+from tests.server.host import CODE, PASSWORD, needs_openssh, serving
 from tests.terminal import GAME, Terminal
 
 BEST_WAY = "right right down right right up right right"
-needs_openssh = pytest.mark.skipif(not shutil.which("ssh"), reason="the OpenSSH client is not installed")
 
 
 @pytest.fixture(scope="module")
@@ -220,3 +223,75 @@ async def test_limits_and_the_kept_key_code_and_lab(tmp_path):
             async with host.student("two", kept.split()[0], PASSWORD) as two:
                 await two.wait_for("server is full")
             await one.wait_for("You were idle")
+
+
+@pytest.mark.parametrize(
+    ("env", "is_ascii"),
+    [
+        ({}, False),
+        ({"LANG": "en_IN"}, False),
+        ({"LANG": "C", "LC_CTYPE": "UTF-8"}, False),
+        ({"LANG": "en_GB.UTF-8", "LC_ALL": "C"}, True),
+        ({"LANG": "de_DE.ISO-8859-15@euro"}, True),
+    ],
+)
+async def test_the_clients_locale_chooses_ascii(host, env, is_ascii):
+    async with host.student(f"locale{len(host.classroom.names())}", env=env) as student:
+        await student.wait_for("q Quit")
+        assert student.output.isascii() == student.text.isascii() == is_ascii
+
+
+@needs_openssh
+def test_a_terminal_without_unicode_gets_ascii_whatever_its_locale_says(host):
+    with host.openssh("latin", utf8=False) as ssh:
+        ssh.wait_for("Class code:")
+        ssh.child.sendline(CODE)
+        ssh.wait_for("Choose a password:")
+        ssh.child.sendline(PASSWORD)
+        while not ("q Quit" in ssh.text and ssh.text.isascii()):
+            assert ssh.read(30)
+
+
+async def test_a_session_that_the_server_ends_leaves_no_mode_on(host):
+    async with host.student("modes") as student:
+        await student.wait_for("q Quit")
+        student.process.stdin.write(b"\x1b[?2048;2$y")  # Textual then asks for resize and pixel reports
+        student.press("down")
+        await student.wait_for("Move 1 of")
+        cli("student", "reset", "modes", "--data", host.classroom.folder)
+        await student.wait_for("has reset")
+    last = dict(re.findall(rb"\x1b\[\?(\d+)([hl])", student.output))
+    assert {mode for mode, state in last.items() if state == b"h"} == {b"7", b"25"}  # wrapping, the cursor
+
+
+async def test_students_are_seated_after_a_cleaner_and_after_the_fork_server_dies(tmp_path):
+    (temporary := tmp_path / "tmp").mkdir()
+    with serving(tmp_path / "class", "--code", CODE, env=os.environ | {"TMPDIR": str(temporary)}) as host:
+        shutil.rmtree(temporary)
+        async with host.student("ann") as student:
+            await student.wait_for("q Quit")
+            student.press("down")
+            await student.wait_for("Move 1 of")
+            (game,) = host.games()
+            game.parent().kill()
+            await student.wait_for("The game stopped")
+            await asyncio.wait_for(gone([game]), 30)
+        async with host.student("ann", PASSWORD) as student:
+            await student.wait_for("Move 1 of")
+
+
+async def test_the_limit_on_open_files_is_raised_and_what_it_leaves_room_for_is_true(tmp_path):
+    def limit():
+        resource.setrlimit(resource.RLIMIT_NOFILE, (20, 48))
+
+    with serving(tmp_path, "--code", CODE, preexec_fn=limit) as host:
+        assert "room for 4 students" in host.greeting
+        async with AsyncExitStack() as seated:
+            for number, words in enumerate(["q Quit"] * 4 + ["server is full"]):
+                student = await seated.enter_async_context(host.student(f"s{number}"))
+                await student.wait_for(words)
+
+
+def test_without_fcntl_the_server_says_what_it_needs(monkeypatch):
+    monkeypatch.setitem(sys.modules, "fcntl", None)
+    assert "needs Unix" in refusal("serve", "--port", 0)

@@ -46,6 +46,11 @@ def serve(
     data: Path | None,
 ) -> None:
     """Let a class play over SSH."""
+    try:
+        import fcntl  # noqa: F401
+    except ImportError:
+        cure = "Use Linux, macOS or WSL, or run the class without a server: see `tui-explorer lab --help`."
+        raise ExplorerError("the server needs Unix", cure) from None
     import asyncio
 
     from tui_explorer.lab.classroom import Classroom
@@ -63,6 +68,9 @@ def serve(
         echo(f"Serving {lab.name}. Students type:\n")
         echo(f"    ssh -p {actual_port} NAME@{socket.gethostname() if address.is_unspecified else host}\n")
         echo_facts(Class_code=server.code, Host_key=server.key.get_fingerprint(), Files=classroom.folder)
+        echo("A new student whose client asks only for a password gives the class code there.")
+        if (seats := server.capacity.students) < max_students:
+            echo(f"The limit on open files leaves room for {counted(seats, 'student')}. Raise `ulimit -Hn`.")
         if address.is_loopback:
             echo(
                 "It listens on loopback, so only this machine can connect. For a class, give --host 0.0.0.0."

@@ -4,6 +4,7 @@ import os
 import re
 import secrets
 import time
+import unicodedata
 from contextlib import suppress
 
 from argon2 import PasswordHasher
@@ -89,8 +90,13 @@ class Accounts:
         return typed.lower()
 
 
+def normalised(password: str) -> str:
+    """As SSH's password method delivers it, so that one password serves with every client."""
+    return unicodedata.normalize("NFKC", password)
+
+
 def is_password(record: str, password: str) -> bool:
-    try:
-        return HASHER.verify(record.removeprefix(TEMPORARY), password)
-    except (VerificationError, InvalidHashError):
-        return False
+    for spelling in {password, normalised(password)}:  # release 1.0 hashed it as typed
+        with suppress(VerificationError, InvalidHashError):
+            return HASHER.verify(record.removeprefix(TEMPORARY), spelling)
+    return False

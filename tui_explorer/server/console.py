@@ -3,7 +3,6 @@
 import asyncio
 import fcntl
 import logging
-import multiprocessing
 import os
 import re
 import struct
@@ -16,25 +15,33 @@ from typing import Any
 
 import asyncssh
 
-from tui_explorer.server.login import Admitted
-from tui_explorer.server.seat import TERMINAL_VARIABLES, Ticket, sit
+from tui_explorer.errors import ExplorerError
+from tui_explorer.server.forks import ForkServer
+from tui_explorer.server.hidden_input import HiddenInput
+from tui_explorer.server.login import Admitted, Login, Prompt
+from tui_explorer.server.seat import TERMINAL_VARIABLES, Ticket
 
 log = logging.getLogger(__name__)
 
-FORKS = multiprocessing.get_context("forkserver")
 MOST_COLUMNS, MOST_ROWS = 400, 150
 INPUT_BYTES_PER_SECOND = 8000
 GRACE_SECONDS = 6
+# Mouse reports of each kind, then focus, pasting, held frames and resize reports.
+MODES = (1000, 1003, 1006, 1015, 1016, 1004, 2004, 2026, 2048)
+# Then the keyboard protocol, the other screen, the cursor, wrapping and the pen.
 RESTORE_TERMINAL = (
-    "\x1b[?1000l\x1b[?1003l\x1b[?1006l\x1b[?1004l\x1b[?2004l\x1b[<u\x1b[?1049l\x1b[?25h\x1b[?7h\x1b[0m\r\n"
+    "".join(f"\x1b[?{mode}l" for mode in MODES) + "\x1b[<u\x1b[?1049l\x1b[?25h\x1b[?7h\x1b[0m\r\n"
 )
 
 
 class Console(asyncssh.SSHServerSession[bytes]):
     """asyncssh refuses commands and subsystems such as SFTP unless told otherwise."""
 
-    def __init__(self, student: Admitted, seat_me: Callable[["Console"], Awaitable[None]]) -> None:
-        self.student, self._seat_me = student, seat_me
+    student: Admitted  # once it asks for a seat
+
+    def __init__(self, login: Login, seat_me: Callable[["Console"], Awaitable[None]]) -> None:
+        self._login, self._seat_me = login, seat_me
+        self._typed = HiddenInput()
         self.last_input = time.monotonic()
         self._loop = asyncio.get_running_loop()
         self._ending: asyncio.Future[str] = self._loop.create_future()
@@ -52,14 +59,40 @@ class Console(asyncssh.SSHServerSession[bytes]):
         if self._channel.get_terminal_type() is None:
             self.say_goodbye("The game needs a terminal: use ssh -t.", status=1)
         else:
-            self.task = asyncio.ensure_future(self._seat_me(self))
+            self.task = asyncio.ensure_future(self._enter())
+
+    async def _enter(self) -> None:
+        """A client that knows only the password method has yet to choose its own password."""
+        try:
+            while isinstance(step := self._login.step, Prompt):
+                await self._login.answer(await self._ask(step))
+        except ExplorerError as error:
+            return self.say_goodbye(error.sentence, status=1)
+        self.student = step
+        await self._seat_me(self)
+
+    async def _ask(self, prompt: Prompt) -> str:
+        self._write(f"{prompt.note}\r\n{prompt.label}".lstrip())
+        line = asyncio.ensure_future(self._typed.line())
+        await self._until_done_or_ended(line)
+        self._write("\r\n")
+        if line.cancel():
+            raise ExplorerError("no password was chosen", "Log in again.")
+        return line.result()
+
+    async def _until_done_or_ended(self, work: asyncio.Future[Any]) -> None:
+        await asyncio.wait([work, self._ending], return_when=asyncio.FIRST_COMPLETED)
 
     def data_received(self, data: bytes, datatype: asyncssh.DataType) -> None:
         self.last_input = time.monotonic()
         if int(self.last_input) != self._second:
             self._second, self._received = int(self.last_input), 0
         self._received += len(data)
-        if self._pty is not None and self._received <= INPUT_BYTES_PER_SECOND:
+        if self._received > INPUT_BYTES_PER_SECOND:
+            return
+        if self._pty is None:
+            self._typed.feed(data)
+        else:
             with suppress(OSError):  # keys that the game has no room for are dropped
                 os.write(self._pty, data)
 
@@ -91,44 +124,41 @@ class Console(asyncssh.SSHServerSession[bytes]):
     def is_ending(self) -> bool:
         return self._ending.done()
 
-    def say_goodbye(self, words: str, status: int = 0) -> None:
+    def _write(self, text: str) -> None:
         with suppress(OSError):
-            self._channel.write(f"{words}\r\n".encode() if words else b"")
+            self._channel.write(text.encode())
+
+    def say_goodbye(self, words: str, status: int = 0) -> None:
+        if words:
+            self._write(f"{words}\r\n")
+        with suppress(OSError):
             self._channel.exit(status)
 
-    async def play(self, ticket: Callable[[str, dict[str, str]], Ticket]) -> None:
+    async def play(self, forks: ForkServer, ticket: Callable[[str, dict[str, str]], Ticket]) -> None:
         """Run the game until it ends or is ended, and leave no process behind."""
         master, slave = os.openpty()
-        try:
-            tty.setraw(slave)  # keys typed ahead are kept, and not echoed
-            os.set_blocking(master, False)
-            self._pty = master
-            self.terminal_size_changed(*self._channel.get_terminal_size())
-            process = FORKS.Process(
-                target=sit, args=(ticket(os.ttyname(slave), self._environment()),), daemon=True
-            )
-            process.start()
-            self._loop.add_reader(process.sentinel, (gone := asyncio.Event()).set)
-            exited = asyncio.ensure_future(gone.wait())
-            self.resume_writing()
-            either: list[asyncio.Future[Any]] = [exited, self._ending]
-            await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
-            while exited.done() and self._relay():
-                pass
-        finally:
-            self.pause_writing()
-            self._pty = None
-            os.close(slave)
-            os.close(master)  # a hang-up: the game saves itself and leaves
-        await asyncio.wait([exited], timeout=GRACE_SECONDS)
-        if not exited.done():
-            process.kill()
-            await exited
-        self._loop.remove_reader(process.sentinel)
-        process.join()
-        status, reason = process.exitcode, self._ending.result() if self._ending.done() else ""
-        process.close()
-        if status and status < 0 and not reason:
+        with os.fdopen(
+            slave, "rb", buffering=0
+        ):  # while it is open, no other student gets a pty of this name
+            try:
+                tty.setraw(slave)  # keys typed ahead are kept, and not echoed
+                os.set_blocking(master, False)
+                self._pty = master
+                self.terminal_size_changed(*self._channel.get_terminal_size())
+                game = forks.fork(ticket(os.ttyname(slave), self._environment()))
+                self.resume_writing()
+                await self._until_done_or_ended(game)
+                while game.done() and self._relay():
+                    pass
+            finally:
+                self.pause_writing()
+                self._pty = None
+                os.close(master)  # a hang-up: the game saves itself and leaves
+            await asyncio.wait([game], timeout=GRACE_SECONDS)
+            forks.kill(game)
+            status = await game
+        reason = self._ending.result() if self._ending.done() else ""
+        if status < 0 and not reason:
             log.error("%s: killed by signal %d", self.student.name, -status)
             reason = "The game stopped. Log in again to go on."
         self.say_goodbye(reason and RESTORE_TERMINAL + reason, int(bool(status)))
@@ -148,6 +178,6 @@ class Console(asyncssh.SSHServerSession[bytes]):
         tame = {
             name: sent[name]
             for name in TERMINAL_VARIABLES
-            if re.fullmatch(r"[\w.+-]{1,40}", sent.get(name, ""), re.ASCII)
+            if re.fullmatch(r"[\w.+@-]{1,40}", sent.get(name, ""), re.ASCII)
         }
         return {"TERM": "xterm"} | tame

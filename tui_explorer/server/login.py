@@ -12,7 +12,15 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from tui_explorer.errors import ExplorerError
-from tui_explorer.server.accounts import HASHER, TEMPORARY, UNREADABLE, Accounts, clean_name, is_password
+from tui_explorer.server.accounts import (
+    HASHER,
+    TEMPORARY,
+    UNREADABLE,
+    Accounts,
+    clean_name,
+    is_password,
+    normalised,
+)
 
 log = logging.getLogger(__name__)
 
@@ -27,6 +35,7 @@ class Prompt(NamedTuple):
     note: str
     label: str
     echo: bool = False
+    is_trusted: bool = False  # the class code or a password has been given
 
 
 class Admitted(NamedTuple):
@@ -35,6 +44,17 @@ class Admitted(NamedTuple):
 
 
 Dialogue = AsyncGenerator[Prompt | Admitted, str]
+
+
+@dataclass
+class Login:
+    """A dialogue, and how far it has got."""
+
+    dialogue: Dialogue
+    step: Prompt | Admitted
+
+    async def answer(self, typed: str) -> None:
+        self.step = await self.dialogue.asend(typed)
 
 
 @dataclass
@@ -101,11 +121,14 @@ class Gate:
 
         if record is None or record.startswith(TEMPORARY):
             for _ in range(TRIES):
-                password = yield Prompt(note, "Choose a password: ")
+                password = normalised((yield Prompt(note, "Choose a password: ", is_trusted=True)))
                 is_known = self._is_code(password) or password == answer
-                if SHORTEST_PASSWORD <= len(password) <= LONGEST_PASSWORD and not is_known:
+                if not password.isprintable():  # the password method cannot carry it
+                    note = "Use no arrow keys, Tab or Esc."
+                elif is_known or not SHORTEST_PASSWORD <= len(password) <= LONGEST_PASSWORD:
+                    note = f"Use {SHORTEST_PASSWORD} characters or more, and not one that you were given."
+                else:
                     break
-                note = f"Use {SHORTEST_PASSWORD} characters or more, and not one that you were given."
             else:
                 raise ExplorerError("no password was chosen", "Log in again.")
             hashed = await asyncio.get_running_loop().run_in_executor(self._hashing, HASHER.hash, password)

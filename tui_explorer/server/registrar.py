@@ -24,6 +24,7 @@ class Registrar:
         self._known: dict[str, tuple[int, Standing]] = {}
         self._agent: dict[str, float] = {}
         self._published: Board | None = None
+        self._problem = ""
 
     def train_agents(self, cores: float) -> None:
         cpu = CpuShare(self._classroom.cpu_ledger, cores)
@@ -36,11 +37,13 @@ class Registrar:
         standings = [replace(self._standing(name), online=name in online) for name in self._classroom.names()]
         board = Board(standings, self._agent, os.getpid() if running else 0)
         if board != self._published:
-            self._published = board
             try:
                 self._classroom.save(board)
-            except ExplorerError as error:
-                log.error("%s", error)
+                self._published, self._problem = board, ""
+            except ExplorerError as error:  # the next round tries again
+                if str(error) != self._problem:
+                    log.error("%s", error)
+                self._problem = str(error)
 
     def _standing(self, name: str) -> Standing:
         try:

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 
 from tui_explorer.lab.classroom import Classroom
 from tui_explorer.lab.lab_file import Lab
+from tui_explorer.locales import LOCALE_VARIABLES, rules_out_unicode
 from tui_explorer.play.cpu import CpuShare
 from tui_explorer.play.player import Enrolment, Limits, Player
 from tui_explorer.play.session import Session
@@ -22,7 +23,7 @@ log = logging.getLogger(__name__)
 
 HOSTED_STATES = 20_000
 SORRY = "Sorry, the game hit an error, which is in the server's log. Log in again to go on.\r\n"
-TERMINAL_VARIABLES = ("TERM", "COLORTERM", "NO_COLOR")
+TERMINAL_VARIABLES = ("TERM", "COLORTERM", "NO_COLOR", *LOCALE_VARIABLES)
 
 
 @dataclass(frozen=True)
@@ -50,13 +51,14 @@ def sit(ticket: Ticket) -> None:
     app = None
     try:
         _take_terminal(ticket)
+        is_plain = rules_out_unicode(ticket.environment) or ticket.environment["TERM"].startswith("vt")
         cpu = CpuShare(ticket.classroom.cpu_ledger, ticket.training_cores)
         limits = Limits(workers=3, frame_seconds=0.4, cpu=cpu, states=HOSTED_STATES, hosted=True)
         enrolment = Enrolment(ticket.lab, ticket.name, classroom=ticket.classroom)
         player = Player(ticket.classroom.home(ticket.name), limits, enrolment)
         session = Session(player, player.last_level(), random.SystemRandom().randrange(1, 10_000))
         session.resume()
-        launch(app := HostedApp(session, ascii_only=ticket.environment["TERM"].startswith("vt")))
+        launch(app := HostedApp(session, ascii_only=is_plain))
     except Exception:
         log.exception("%s: crashed", ticket.name)
         os.write(1, SORRY.encode())

@@ -5,11 +5,10 @@ import fcntl
 import logging
 import os
 import signal
-import socket
 import threading
 import time
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -23,7 +22,9 @@ from tui_explorer.lab.lab_file import Lab
 from tui_explorer.learning.runners import all_cores
 from tui_explorer.server.accounts import Accounts, readable_secret
 from tui_explorer.server.connection import Connection
-from tui_explorer.server.console import FORKS, Console
+from tui_explorer.server.console import Console
+from tui_explorer.server.descriptors import make_room
+from tui_explorer.server.forks import ForkServer
 from tui_explorer.server.log import start_log
 from tui_explorer.server.login import Gate
 from tui_explorer.server.registrar import Registrar
@@ -33,18 +34,16 @@ log = logging.getLogger(__name__)
 
 TRAINING_CORES = all_cores() / 3  # the rest is for answering keys
 ROUND_SECONDS = 1.0
-SPARE_CONNECTIONS = 200  # for those who are logging in
 SSH_OPTIONS: dict[str, Any] = {
     "encoding": None,
     "line_editor": False,
     "agent_forwarding": False,
     "x11_forwarding": False,
-    "password_auth": False,
     "public_key_auth": False,
     "gss_host": None,
     "config": None,
     "compression_algs": None,
-    "login_timeout": 120,
+    "login_timeout": 0,  # a connection keeps its own, as a login may go on in the terminal
     "keepalive_interval": 10,
     "keepalive_count_max": 3,
     "max_startups": None,  # it would turn away part of a class that arrives together
@@ -69,6 +68,7 @@ class Server:
         self._accounts, self._registrar = Accounts(classroom), Registrar(classroom, lab)
         self._seated: dict[str, Console] = {}
         self._connections: dict[Connection, None] = {}  # oldest first
+        self._forks, self.capacity = ForkServer(), make_room(setup.most_students)
         self._claim_folder()
         if setup.code:
             files.write_text(classroom.folder / "class_code", setup.code, OWNER_ONLY)
@@ -108,15 +108,19 @@ class Server:
         return files.read_text(path)
 
     async def run(self, announce: Callable[[int], None]) -> None:
+        with closing(self._forks):
+            await self._serve(announce)
+
+    async def _serve(self, announce: Callable[[int], None]) -> None:
         setup, stopping = self._setup, asyncio.Event()
         for stop_signal in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             if (
                 stop_signal != signal.SIGHUP or signal.getsignal(stop_signal) != signal.SIG_IGN
             ):  # as under nohup
                 asyncio.get_running_loop().add_signal_handler(stop_signal, stopping.set)
-        _start_fork_server()
-        gate, most = Gate(self._accounts, self.code), setup.most_students + SPARE_CONNECTIONS
-        factory = partial(Connection, gate, self._seat, self._connections, most)
+        self._forks.warm_up()
+        gate = Gate(self._accounts, self.code)
+        factory = partial(Connection, gate, self._seat, self._connections, self.capacity.connections)
         try:
             listener = await asyncssh.listen(
                 setup.host, setup.port, server_factory=factory, server_host_keys=[self.key], **SSH_OPTIONS
@@ -162,25 +166,17 @@ class Server:
             await asyncio.wait([earlier.task])
         if console.is_ending or self._accounts.record(name) != console.student.record:
             return console.say_goodbye("Please log in again.", status=1)
-        if len(self._seated) >= self._setup.most_students:
+        if len(self._seated) >= self.capacity.students:
             return console.say_goodbye("The server is full. Try again in a moment.", status=1)
         self._seated[name] = console
         log.info("%s: logged in", name)
         try:
             await console.play(
-                partial(Ticket, self._classroom, self._lab, name, training_cores=TRAINING_CORES)
+                self._forks, partial(Ticket, self._classroom, self._lab, name, training_cores=TRAINING_CORES)
             )
-        except (OSError, EOFError):
+        except OSError:
             log.exception("%s: could not start", name)
             console.say_goodbye("The server could not start your game. Try again in a moment.", status=1)
         finally:
             del self._seated[name]
             log.info("%s: left", name)
-
-
-def _start_fork_server() -> None:
-    """Waits for its imports and any compiling, so that no student has to."""
-    FORKS.set_forkserver_preload(["tui_explorer.server.preload"])
-    trial = FORKS.Process(target=socket.gethostname)
-    trial.start()
-    trial.join()
