@@ -1,6 +1,7 @@
 """Machines where little can be written, and users who press anything."""
 
 import os
+import resource
 import shutil
 import subprocess
 import sys
@@ -48,6 +49,17 @@ def test_a_home_that_cannot_be_written_is_reported_and_the_game_goes_on(tmp_path
 @pytest.mark.parametrize("flag", ["--save", "--csv"])
 def test_a_full_disk(flag):
     assert "No space left" in refusal("train", "cliff", flag, "/dev/full")
+
+
+def test_a_disk_that_is_too_full_for_the_compiled_code(tmp_path):
+    output = subprocess.check_output(
+        [*GAME, "check", "cliff"],
+        env=os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)},
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (6000, 6000)),
+    )
+    assert b"-13" in output
+    indexes = list(tmp_path.rglob("*.nbi"))
+    assert indexes and not any(b".nbc" in index.read_bytes() for index in indexes)  # none names unsaved code
 
 
 def test_random_keys(tmp_path):
