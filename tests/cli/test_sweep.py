@@ -12,8 +12,8 @@ from distributed import LocalCluster
 from tests.helpers import cli, cli_json, refusal
 from tests.terminal import GAME, Terminal
 from tui_explorer import load_level, sweep, train
+from tui_explorer.learning.cluster import on_dask
 from tui_explorer.learning.reports import sweep_summary
-from tui_explorer.learning.runners import on_dask
 from tui_explorer.learning.sweep import Sweep
 
 SWEEP = "sweep textbook --algorithm q-learning,dyna-q --alpha 0.1,0.5 --epsilon 0.1 --seeds 60 --episodes 300"

@@ -38,7 +38,7 @@ def sweep(
     --algorithm, --alpha, --gamma, --epsilon, --initial-q and --planning-steps take lists, such as 0.1,0.5.
     A run is 500 episodes unless told otherwise. Ctrl+C keeps what has finished.
     """
-    from tui_explorer.learning import reports, runners
+    from tui_explorer.learning import cluster, reports, runners
     from tui_explorer.learning.sweep import Sweep
 
     files.check_writable(runs_file, curves_file)
@@ -51,7 +51,7 @@ def sweep(
     usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         with (
-            runners.on_dask(address) if address else runners.on_cores(jobs) as runner,
+            cluster.on_dask(address) if address else runners.on_cores(jobs) as runner,
             progress_bar("Sweeping") as progress,
         ):
             planned.run(runner, progress)

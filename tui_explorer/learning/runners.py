@@ -1,20 +1,17 @@
-"""Where a sweep's batches run: threads, processes or a Dask cluster."""
+"""Where a sweep's batches run: threads or processes."""
 
-import logging
 import multiprocessing
 import os
 import signal
 import sys
 import threading
 from collections.abc import Iterator
-from concurrent.futures import BrokenExecutor, CancelledError, ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager
 
-from tui_explorer.errors import ExplorerError, needs_extra
+from tui_explorer.errors import ExplorerError
 from tui_explorer.learning.sweep import Runner
 from tui_explorer.progress import Cancelled, Progress, ignore
-
-CONNECT_SECONDS = 3
 
 
 def all_cores() -> int:
@@ -65,23 +62,3 @@ def _follow_parent() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=leave_with_parent, daemon=True).start()
-
-
-@contextmanager
-def on_dask(address: str) -> Iterator[Runner]:
-    """Dask gives the batches of a worker that dies to another."""
-    with needs_extra("cluster"):
-        from distributed import Client, KilledWorker
-
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
-    cure = "Check the address, and that `dask scheduler` and a `dask worker` with tui-explorer are running."
-    try:
-        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError):
-        raise ExplorerError("no Dask scheduler answers", cure, address) from None
-    with client:
-        try:
-            client.wait_for_workers(1, timeout=2 * CONNECT_SECONDS)
-            yield Runner(client.get_executor(pure=False), sum(client.nthreads().values()))
-        except (OSError, CancelledError, KilledWorker, ImportError, RuntimeError) as error:
-            raise ExplorerError(f"the cluster cannot do the work ({error})", cure, address) from None
