@@ -58,6 +58,8 @@ def running(recipe, folder):
         for process in cluster.family():
             with suppress(psutil.NoSuchProcess):
                 process.kill()
+        for process in cluster.processes:
+            process.communicate()
 
 
 def another_release(folder):

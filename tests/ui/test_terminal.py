@@ -116,7 +116,7 @@ def test_no_mode_is_queried_and_keypad_keys_work():
     with Terminal(*GAME, "cliff") as game:
         game.wait_for("q Quit")
         assert b"$p" not in game.output
-        game.press("\x1b[57413;129;43u")  # with Num Lock on
+        game.press("\x1b[57413;129u")  # with Num Lock on
         game.wait_for("speed ×4")
         game.press("\x1b[57412u")
         game.wait_for("speed ×1 ")
