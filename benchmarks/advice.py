@@ -13,7 +13,11 @@ CASES = 300
 def main():
     needed = Counter()
     for seed in itertools.count():
-        level = tui_explorer.load_level(COURSE[seed // 2 % len(COURSE)]) if seed % 2 else unseen_level(2000 + seed, 400)
+        level = (
+            tui_explorer.load_level(COURSE[seed // 2 % len(COURSE)])
+            if seed % 2
+            else unseen_level(2000 + seed, 400)
+        )
         runs = follow_advice(level, bad_settings(seed))
         if runs[-1].diagnosis:
             needed["failed"] += 1

@@ -103,7 +103,9 @@ def bad_settings(seed):
         "initial_q": (-100, 0, 1000),
         dice.choice(["episodes", "steps"]): (5, 50, 500, 5000),
     }
-    return {name: dice.choice(values) for name, values in choices.items() if dice.random() < 0.55} | {"seed": seed}
+    return {name: dice.choice(values) for name, values in choices.items() if dice.random() < 0.55} | {
+        "seed": seed
+    }
 
 
 def follow_advice(level, options, most=3):

@@ -42,14 +42,19 @@ def _maze(size: int, dice: random.Random, name: str) -> GridSpec:
 
 
 def _lake(size: int, dice: random.Random, name: str) -> GridSpec:
-    ice = (_noise(size, dice) > 0.15) | _trail(size, dice)
+    """Holes anywhere but on a lane, wide enough that the best way is not a gamble against the clock."""
+    ice, trail = _noise(size, dice) > 0.15, np.pad(_trail(size, dice), 1)
+    ice |= trail[1:-1, 1:-1] | trail[1:-1, :-2] | trail[2:, 1:-1]
+    if size >= 10:
+        ice |= trail[1:-1, 2:] | trail[:-2, 1:-1]
     return GridSpec(
         name=name,
         description="Slippery ice with holes in it: keep your distance.",
+        step_reward=0.0,
         slip=0.2,
-        max_moves=100 * size,  # moves cost, so the best way needs far fewer and par ignores the clock
+        max_moves=max(400, 20 * size),
         map=_draw(ice, "H", (size - 1, size - 1)),
-        tiles={"G": TileSpec(reward=25.0 * size), "H": TileSpec("hole", 0.0)},
+        tiles={"G": TileSpec(reward=1.0), "H": TileSpec("hole", 0.0)},
     )
 
 
