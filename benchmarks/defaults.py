@@ -11,7 +11,7 @@ from tui_explorer.world.generators import GENERATORS, MIN_SIZE, generate
 from tui_explorer.world.grid import GridLevel
 from tui_explorer.world.options import ALGORITHMS
 
-UNSEEN = range(1000, 1100)  # the rule was fitted on seeds below 1,000
+UNSEEN = range(5000, 5100)  # the rule was fitted on lower seeds
 
 
 def report(title, runs, algorithm="q-learning"):

@@ -1,5 +1,7 @@
 """Files as this release wrote them, from scripted games. Never remake them: add new ones beside them."""
 
+import hashlib
+import json
 import shutil
 import sqlite3
 from contextlib import closing
@@ -8,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from tests.helpers import cli_json, grid, play
-from tui_explorer import load_level
+from tui_explorer import load_level, train
 from tui_explorer.play.player import Player
 from tui_explorer.play.session import Session
 from tui_explorer.storage.scorebook import Scorebook
@@ -83,3 +85,9 @@ def test_the_agent_keeps_its_policy():
 def test_the_hand_in_is_graded_the_same():
     (row,) = cli_json("grade", SAMPLES / "lab.toml", SAMPLES / "hand-ins")
     assert (row["status"], row["tasks_done"]) == ("ok", 3)
+
+
+@pytest.mark.parametrize("run", json.loads((SAMPLES / "tables-1.0.0.json").read_text()))
+def test_a_run_that_is_given_alpha_or_epsilon_keeps_its_table(run):
+    table = train(run["level"], **run["options"]).agent.q
+    assert hashlib.sha256(table.tobytes()).hexdigest()[:16] == run["sha256"]

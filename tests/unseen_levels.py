@@ -5,10 +5,10 @@ import random
 
 from tui_explorer import train
 from tui_explorer.learning.solver import Solver
-from tui_explorer.world.graph import Edge, GraphLevel, GraphSpec
-from tui_explorer.world.options import ALGORITHMS
 from tui_explorer.world.generators import generate
+from tui_explorer.world.graph import Edge, GraphLevel, GraphSpec
 from tui_explorer.world.grid import GridLevel, GridSpec
+from tui_explorer.world.options import ALGORITHMS
 from tui_explorer.world.tiles import TileSpec
 
 KINDS = ("maze", "cave", "lake", "cliff", "gems")

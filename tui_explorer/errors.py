@@ -40,7 +40,7 @@ def needs_extra(extra: str) -> Iterator[None]:
     try:
         yield
     except ImportError:
-        cure = f'In the project\'s folder, run: pip install ".[{extra}]"'
+        cure = f'In the project\'s folder, run: pip install --prefer-binary ".[{extra}]"'
         raise ExplorerError(f"this needs the '{extra}' extra", cure) from None
 
 

@@ -40,6 +40,6 @@ def test_best_of_three_ends_when_it_is_decided_and_tells_when_the_agent_overtook
     race.replay([read_moves(level, "UU" + "R" * 11 + "DD")] * 2)
     assert (race.over, race.tally) == (True, (0, 2))
     episodes = int(race.overtaking(-15).split()[-2])
-    scores = dict(race.opponent.checkpoints)
+    scores = {point.episodes: point.score for point in race.opponent.checkpoints}
     assert scores[episodes] > -15 >= scores[max(point for point in scores if point < episodes)]
     assert "drew level" in race.overtaking(-13)

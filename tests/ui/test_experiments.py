@@ -36,7 +36,7 @@ async def test_the_table_shows_its_distance_from_the_optimal_one(player):
     async with running(player, "first-steps") as app:
         await app.press("m m")
         assert "Q - optimal Q · most 10" in app.text
-        await app.press("t")
+        await app.press("T down 1 enter")
         await app.finish_training()
         assert "Q - optimal Q · most 0 " in app.text
 

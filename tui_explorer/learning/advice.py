@@ -10,7 +10,7 @@ from tui_explorer.learning.diagnosis import Diagnosis, Target, diagnose, find_ta
 from tui_explorer.learning.run import UPDATES_PER_SLICE, Run
 from tui_explorer.learning.settings import Settings, resolve
 from tui_explorer.learning.solver import Solver
-from tui_explorer.text import listed, number, setting
+from tui_explorer.text import listed, number, percent, setting
 from tui_explorer.world.options import LENGTHS, RATES, Changes, Options
 
 # The updates that trials may spend: three times the run's own, within these bounds.
@@ -30,15 +30,25 @@ def advise(run: Run, solver: Solver, asked: Options, lock: Options | None = None
         return None
     target = find_target(solver, run.settings.gamma)
     found = diagnose(run, solver, target)
-    if found.cause != "clock":
-        trials = Trials(run, solver, asked, lock or Options())
-        for changes, is_safe_untried in trials.candidates(found, target):
-            if (tried := trials.score(changes, is_safe_untried)) is None and is_safe_untried:
-                return Advice(found.cause, f"{found.why} Try {_described(changes)}.", changes)
-            if tried is not None and tried >= target.score:
-                result = "finds every win" if run.model.two_player else f"scores {number(tried)}"
-                return Advice(found.cause, f"{found.why} With {_described(changes)} it {result}.", changes)
-    return Advice(found.cause, found.why, None)
+    best = Advice(found.cause, found.why, None)
+    if found.cause == "clock":
+        return best
+    trials = Trials(run, solver, asked, lock or Options())
+    for changes, is_safe_untried in trials.candidates(found, target):
+        tried = trials.score(changes, is_safe_untried)
+        if tried is None and is_safe_untried:
+            return Advice(found.cause, f"{found.why} Try {_described(changes)}.", changes)
+        if tried is not None and tried > score:
+            result = (
+                f"finds {percent(tried)} of the wins" if run.model.two_player else f"scores {number(tried)}"
+            )
+            score, best = (
+                tried,
+                Advice(found.cause, f"{found.why} With {_described(changes)} it {result}.", changes),
+            )
+            if tried >= target.score:
+                break
+    return best
 
 
 class Trials:

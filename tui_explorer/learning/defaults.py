@@ -24,26 +24,30 @@ class Recipes(NamedTuple):
     certain: Recipe
     slippery: Recipe
     perilous: Recipe  # slippery, and one move can be a disaster
+    free: Recipe  # slippery, and moves cost next to nothing: only a greedy agent learns not to dawdle
     gambling: Recipe = Recipe((0.05, 0.001), (0.5, 0.05), 300)  # a graph's odds: every move needs many tries
 
 
 Q_LEARNING = Recipes(
     certain=Recipe((0.5, 0.5), (0.3, 0.1), 8),
-    slippery=Recipe((0.2, 0.003), (0.15, 0.001), 25),
-    perilous=Recipe((0.2, 0.003), (0.15, 0.001), 25),
+    slippery=Recipe((0.2, 0.003), (0.3, 0.05), 25),
+    perilous=Recipe((0.2, 0.002), (0.3, 0.05), 25),
+    free=Recipe((0.2, 0.003), (0.15, 0.001), 25),
 )
 # SARSA counts its own random moves into its values, so where they do harm it makes few.
 SARSA = Recipes(
     certain=Recipe((0.5, 0.5), (0, 0), 8),
     slippery=Recipe((0.1, 0.002), (0.1, 0.003), 300),
     perilous=Recipe((0.03, 0.0006), (0.005, 0.0002), 300),
+    free=Recipe((0.03, 0.0006), (0.005, 0.0002), 300),
     gambling=Recipe((0.02, 0.001), (0.5, 0.001), 300),
 )
 # Double Q-learning errs on the gloomy side, so it takes small steps, and keeps looking again.
 DOUBLE_Q = Recipes(
     certain=Recipe((0.03, 0.03), (0.3, 0.2), 400, margin=8),
-    slippery=Recipe((0.2, 0.002), (0.4, 0.04), 300, margin=16),
+    slippery=Recipe((0.2, 0.002), (0.4, 0.04), 300, margin=8),
     perilous=Recipe((0.06, 0.002), (0.3, 0.04), 300, margin=8),
+    free=Recipe((0.04, 0.004), (0.1, 0.02), 300, margin=8),
 )
 RECIPES = {"sarsa": SARSA, "expected-sarsa": SARSA, "double-q": DOUBLE_Q}
 
@@ -87,13 +91,13 @@ def suited_defaults(model: Model, chosen: Options) -> Options:
     moves = int(model.allowed.sum())
 
     # An update wears a value down by about the cost of a move, so the optimism lasts for this many updates.
-    wear = max(survey.cost + (1 - gamma) * initial_q, 1e-9)
+    wear = max(survey.cost + (1 - gamma) * (initial_q + survey.prize) / 2, 1e-9)
     surplus = max(initial_q - survey.prize, 0) + (survey.mean_cost - survey.cost) * survey.route
     updates = moves * (survey.route + min(surplus / wear, 20 * model.max_moves))
     steps = recipe.patience * updates
     if not model.deterministic:  # luck must be averaged out: more on a long way, and where much is at stake
         doubt = moves * min(survey.prize / 4 / wear, model.max_moves) if survey.can_fail else 0
-        steps = recipe.patience * max((updates + doubt) * model.depth, 200 * moves) * survey.stakes**2
+        steps = recipe.patience * max((updates + doubt) * model.depth, 400 * moves) * survey.stakes**2
 
     epsilon = recipe.epsilon
     if model.two_player or initial_q < hope:  # without optimism, only chance finds what is far away
@@ -102,13 +106,14 @@ def suited_defaults(model: Model, chosen: Options) -> Options:
     elif survey.can_fail:  # or it would seldom live to see the far side
         epsilon = min(epsilon[0], 6 / model.depth), min(epsilon[1], 6 / model.depth)
     most = min(STEPS_FOR_1000_STATES * max(model.states / 1000, 1) ** 2, _most_steps(chosen))
-    steps = int(_rounded(min(max(steps, FEWEST_STEPS), most), 2))
+    steps = int(_rounded(min(max(steps, 4 * FEWEST_STEPS), most), 2))
 
     # High stakes need a smaller alpha, and a run that is short for its level a larger one.
     length = 4 * survey.route * chosen.episodes if chosen.episodes else chosen.steps or steps
     first, last = (rate if model.deterministic else rate / survey.stakes for rate in recipe.alpha)
-    haste = max(min(recipe.margin * updates / length, 0.9) / first, 1)
-    rates = _falling("alpha", first * haste, last * haste) | _falling("epsilon", *epsilon)
+    margin = recipe.margin if model.deterministic or survey.has_peril else 3 * recipe.margin
+    haste = max(margin * updates / length / first, 1)
+    rates = _falling("alpha", min(first * haste, 0.9), min(last * haste, 0.9)) | _falling("epsilon", *epsilon)
     return Options.of(**rates, initial_q=hope, steps=steps).over(textbook_defaults(model, chosen))
 
 
@@ -126,6 +131,7 @@ class Survey(NamedTuple):
     route: float  # moves to the farthest state, slips included
     stakes: float  # the worst penalty, as a multiple of what a whole game is about
     can_fail: bool
+    has_peril: bool  # it can fail, or a move can cost ten times the usual
     ground: str  # which of the Recipes suits it
 
 
@@ -136,22 +142,27 @@ def _survey(model: Model) -> Survey:
     costs = -world.reward[(world.ending == GOES_ON) & (world.reward <= 0)]
     cost = float(costs.min()) if len(costs) else 0.0
     likeliest = np.maximum.reduceat(world.probability, world.first[:-1][model.allowed.ravel()])
+    route = model.depth / float(likeliest.mean())
     game = max(prize, float(world.reward.max()), cost * model.depth) or 1.0
     can_fail, worst = bool((world.ending == FAILS).any()), -float(world.reward.min())
+    has_peril = can_fail or worst > 9 * cost
     chosen = np.repeat(np.arange(model.allowed.size) % len(model.actions), np.diff(world.first))
     if model.deterministic:
         ground = "certain"
     elif (world.taken == chosen).all():
         ground = "gambling"
+    elif 20 * cost * route < prize:
+        ground = "free"
     else:
-        ground = "perilous" if can_fail or worst > 9 * cost else "slippery"
+        ground = "perilous" if has_peril else "slippery"
     return Survey(
         prize,
         cost,
         mean_cost=float(np.minimum(costs, 9 * cost).mean()) if len(costs) else 0.0,
-        route=model.depth / float(likeliest.mean()),
+        route=route,
         stakes=max(worst / game, 1),
         can_fail=can_fail,
+        has_peril=has_peril,
         ground=ground,
     )
 

@@ -5,7 +5,7 @@ import msgspec
 from tui_explorer.play.session import Session
 from tui_explorer.text import setting
 from tui_explorer.ui.screens.form import Field, Form
-from tui_explorer.world.options import ALGORITHMS, EPSILON_SCHEDULES, SCHEDULES, Options
+from tui_explorer.world.options import ALGORITHMS, EPSILON_SCHEDULES, RATES, SCHEDULES, Changes, Options
 
 HINTS = {
     "algorithm": "the update rule",
@@ -29,8 +29,11 @@ def settings_form(title: str, session: Session, before: Options) -> Form[Options
     """As on the command line, only what is typed counts as given. The other fields show their defaults."""
 
     def read(typed: dict[str, str]) -> Options:
-        edits = Options.of(**{name: value for name, value in typed.items() if value})
-        options = edits.over(before.changed({name: None for name, value in typed.items() if not value}))
+        # A rate that is typed in is constant until a schedule is asked for.
+        changes: Changes = {name: None for name in RATES if name.split("_")[0] in typed}
+        options = before.changed(
+            before.completed(changes | {name: text or None for name, text in typed.items()})
+        )
         session.settings(options)
         return options
 
