@@ -14,7 +14,7 @@ from tui_explorer.world.model import Ints, distances
 from tui_explorer.world.options import Changes
 
 FEW_TRIES = 5
-GAMMAS = (0.99999, 0.9999, 0.9995, 0.999, 0.998, 0.995, 0.99, 0.98, 0.97, 0.95, 0.9, 0.85, 0.8, 0.7, 0.5, 0.2, 0.01)  # fmt: skip
+GAMMAS = (0.99999, 0.9999, 0.9995, 0.999, 0.998, 0.995, 0.99, 0.98, 0.97, 0.95, 0.9, 0.8, 0.7, 0.5, 0.2, 0.01)
 SARSA_STOPS_EXPLORING: Changes = {"epsilon_schedule": "linear", "epsilon_end": 0.0}
 
 
