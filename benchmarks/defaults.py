@@ -4,8 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import tui_explorer
 from tests.unseen_levels import unseen_level
-from tui_explorer.learning.runners import all_cores
-from tui_explorer.learning.solver import lowest_par
+from tui_explorer.experiments.runners import all_cores
+from tui_explorer.planning.solver import lowest_par
 from tui_explorer.storage.catalogue import COURSE
 from tui_explorer.world.generators import GENERATORS, MIN_SIZE, generate
 from tui_explorer.world.grid import GridLevel

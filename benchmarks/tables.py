@@ -7,7 +7,7 @@ import numpy as np
 
 from tests.gymnasium_tables import LAKE_ORDER, WORLDS, learn, level_of
 from tui_explorer import ExplorerError
-from tui_explorer.learning.solver import Solver
+from tui_explorer.planning.solver import Solver
 from tui_explorer.storage.table_files import RawTable
 from tui_explorer.storage.tables import as_agent
 

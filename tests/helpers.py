@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from tui_explorer import ExplorerError
 from tui_explorer.cli import main
-from tui_explorer.learning.run import Run
-from tui_explorer.learning.settings import resolve
+from tui_explorer.training.run import Run
+from tui_explorer.training.settings import resolve
 from tui_explorer.world.game import Game, read_moves
 from tui_explorer.world.level_file import parse_level
 from tui_explorer.world.options import Options

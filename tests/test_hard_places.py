@@ -24,7 +24,7 @@ def test_an_install_with_nowhere_to_cache_still_solves(tmp_path):
         ignore=shutil.ignore_patterns("__pycache__"),
     )
     shutil.copytree(SHIPPED, package / "levels", dirs_exist_ok=True)
-    (blocked := package / "learning" / "__pycache__").touch()
+    (blocked := package / "planning" / "__pycache__").touch()
     env = os.environ | dict.fromkeys(
         ("HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR", "TUI_EXPLORER_HOME"), str(blocked)
     )

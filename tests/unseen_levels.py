@@ -4,7 +4,7 @@ import math
 import random
 
 from tui_explorer import train
-from tui_explorer.learning.solver import Solver
+from tui_explorer.planning.solver import Solver
 from tui_explorer.world.generators import generate
 from tui_explorer.world.graph import Edge, GraphLevel, GraphSpec
 from tui_explorer.world.grid import GridLevel, GridSpec

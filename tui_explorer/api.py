@@ -6,21 +6,21 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
+from tui_explorer.coaching import appraisal
+from tui_explorer.coaching.advice import Advice, advise
+from tui_explorer.coaching.review import Review, review_game
 from tui_explorer.errors import ExplorerError
-from tui_explorer.learning import appraisal
-from tui_explorer.learning.advice import Advice, advise
-from tui_explorer.learning.agent import Agent
-from tui_explorer.learning.reports import sweep_summary
-from tui_explorer.learning.review import Review, review_game
-from tui_explorer.learning.run import Curve, Run
-from tui_explorer.learning.runners import all_cores, on_threads
-from tui_explorer.learning.settings import resolve
-from tui_explorer.learning.solver import Solver
-from tui_explorer.learning.sweep import DEFAULT_SEEDS, Sweep
-from tui_explorer.learning.table_fit import DOUBTFUL, other_order
+from tui_explorer.experiments.reports import sweep_summary
+from tui_explorer.experiments.runners import all_cores, on_threads
+from tui_explorer.experiments.sweep import DEFAULT_SEEDS, Sweep
+from tui_explorer.planning.solver import Solver
 from tui_explorer.progress import Progress, ignore
 from tui_explorer.storage import agents
 from tui_explorer.storage.catalogue import load_level
+from tui_explorer.training.agent import Agent
+from tui_explorer.training.run import Curve, Run
+from tui_explorer.training.settings import resolve
+from tui_explorer.training.table_fit import DOUBTFUL, other_order
 from tui_explorer.world.game import Game, read_moves
 from tui_explorer.world.level import Level
 from tui_explorer.world.options import Changes, Options

@@ -15,7 +15,7 @@ import pytest
 from tests.helpers import cli_json, refusal
 from tests.terminal import GAME, Terminal
 from tui_explorer import ExplorerError
-from tui_explorer.learning.cluster import on_dask
+from tui_explorer.experiments.cluster import on_dask
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "experiments.md").read_text()
 LOOPBACK, MAKE_KEY, USE_KEY, ACROSS_MACHINES = re.findall(r"```sh\n(.*?)```", MANUAL, re.DOTALL)

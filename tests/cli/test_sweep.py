@@ -12,9 +12,9 @@ from distributed import LocalCluster
 from tests.helpers import cli, cli_json, refusal
 from tests.terminal import GAME, Terminal
 from tui_explorer import load_level, sweep, train
-from tui_explorer.learning.cluster import on_dask
-from tui_explorer.learning.reports import sweep_summary
-from tui_explorer.learning.sweep import Sweep
+from tui_explorer.experiments.cluster import on_dask
+from tui_explorer.experiments.reports import sweep_summary
+from tui_explorer.experiments.sweep import Sweep
 
 SWEEP = "sweep textbook --algorithm q-learning,dyna-q --alpha 0.1,0.5 --epsilon 0.1 --seeds 60 --episodes 300"
 OPTIONS = {"algorithm": ["q-learning", "dyna-q"], "alpha": [0.1, 0.5], "epsilon": 0.1, "episodes": 300}

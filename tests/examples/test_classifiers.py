@@ -11,7 +11,7 @@ from tui_explorer.examples import datasets, evaluation
 from tui_explorer.examples.copycat import train_copycat
 from tui_explorer.examples.evaluation import Method
 from tui_explorer.examples.models import MODELS, ModelSpec, splits
-from tui_explorer.learning.solver import Solver
+from tui_explorer.planning.solver import Solver
 from tui_explorer.storage.scorebook import Scorebook
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning", "error::RuntimeWarning")

@@ -8,7 +8,7 @@ import pytest
 from tests.helpers import grid
 from tests.play.test_session import make_moves
 from tui_explorer import ExplorerError, load_level
-from tui_explorer.learning import solver as solver_module
+from tui_explorer.planning import solver as solver_module
 from tui_explorer.play.history import rated_histories
 from tui_explorer.play.pace import FULL_SPEED
 from tui_explorer.play.player import Limits, Player

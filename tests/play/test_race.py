@@ -2,8 +2,8 @@ import pytest
 
 from tests.helpers import new_run
 from tui_explorer import load_level
-from tui_explorer.learning.review import review_game
-from tui_explorer.learning.solver import Solver
+from tui_explorer.coaching.review import review_game
+from tui_explorer.planning.solver import Solver
 from tui_explorer.play.race import Race, perfect_opponent, train_opponent
 from tui_explorer.progress import ignore
 from tui_explorer.world.game import read_moves

@@ -7,7 +7,7 @@ import pytest
 
 from tests.helpers import grid, play, random_game
 from tui_explorer import ExplorerError, load_level
-from tui_explorer.learning.solver import Solver
+from tui_explorer.planning.solver import Solver
 from tui_explorer.storage import scorebook
 from tui_explorer.storage.scorebook import Scorebook
 

@@ -15,7 +15,7 @@ from tests.gymnasium_tables import LAKE_ORDER, learn, level_of
 from tests.helpers import cli, cli_json, grid, new_run, random_game, refusal, small_grids
 from tests.ui.pilot import running
 from tui_explorer import ExplorerError, evaluate, load_agent, load_level, solve
-from tui_explorer.learning.appraisal import return_bounds
+from tui_explorer.coaching.appraisal import return_bounds
 from tui_explorer.ui.screens.play import PlayScreen
 from tui_explorer.world.level_file import parse_level
 

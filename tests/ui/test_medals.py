@@ -4,14 +4,14 @@ import asyncio
 import threading
 
 import pytest
+from tests.learning.test_waste import DYNA_ROUTE
 
 from tests.helpers import cli_json, grid, play
 from tests.lab.test_labs import LAB, write_lab
-from tests.learning.test_waste import DYNA_ROUTE
 from tests.ui.pilot import running
 from tests.ui.test_play import BEST_WAY
 from tui_explorer.lab.lab_file import read_lab
-from tui_explorer.learning.solver import Solver
+from tui_explorer.planning.solver import Solver
 from tui_explorer.play.player import Enrolment, Player
 
 KEYS = {"U": "up", "R": "right", "D": "down", "L": "left"}

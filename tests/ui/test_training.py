@@ -1,6 +1,6 @@
 from tests.ui.pilot import running
 from tui_explorer import train
-from tui_explorer.learning.run import Run
+from tui_explorer.training.run import Run
 from tui_explorer.world.options import Options
 
 

@@ -11,8 +11,8 @@ from tests.helpers import cli_json, grid, play
 from tests.ui.pilot import running
 from tui_explorer import load_level
 from tui_explorer.lab.lab_file import read_lab
-from tui_explorer.learning.agent import Agent
 from tui_explorer.play.player import Enrolment, Limits, Player
+from tui_explorer.training.agent import Agent
 from tui_explorer.ui.views.board import board
 from tui_explorer.ui.views.canvas import Canvas
 from tui_explorer.ui.views.scene import Scene

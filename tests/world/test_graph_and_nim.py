@@ -5,8 +5,8 @@ import pytest
 
 from tests.helpers import cli_json, random_game
 from tui_explorer import ExplorerError, load_level, review, solve, train
-from tui_explorer.learning.review import review_game
-from tui_explorer.learning.solver import Solver
+from tui_explorer.coaching.review import review_game
+from tui_explorer.planning.solver import Solver
 from tui_explorer.storage.catalogue import SHIPPED
 from tui_explorer.world.game import Game
 from tui_explorer.world.level_file import parse_level

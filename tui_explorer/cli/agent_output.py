@@ -3,8 +3,8 @@
 import numpy as np
 
 from tui_explorer.cli.output import echo, echo_table
-from tui_explorer.learning.agent import Agent
 from tui_explorer.text import counted, fitted
+from tui_explorer.training.agent import Agent
 from tui_explorer.world.grid import ARROWS, GridLevel
 
 MOST_ROWS = 120

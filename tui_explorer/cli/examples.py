@@ -33,7 +33,7 @@ def classify(data: str, teacher: str, compare: bool, as_json: bool, **options: A
     from tui_explorer.examples import datasets, evaluation
     from tui_explorer.examples.copycat import train_copycat
     from tui_explorer.examples.models import ModelSpec
-    from tui_explorer.learning.solver import Solver
+    from tui_explorer.planning.solver import Solver
     from tui_explorer.storage.home import Home
     from tui_explorer.storage.scorebook import Scorebook
 

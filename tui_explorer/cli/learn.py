@@ -56,7 +56,7 @@ def training_options(command: Callable[..., None]) -> Callable[..., None]:
 def solve(level: str, gamma: str | None, table: Path | None, as_json: bool) -> None:
     """Find par, and the optimal values and policy."""
     from tui_explorer.cli.agent_output import echo_agent
-    from tui_explorer.learning import reports
+    from tui_explorer.experiments import reports
 
     files.check_writable(table)
     with progress_bar("Solving") as progress:
@@ -82,9 +82,9 @@ def train(
 ) -> None:
     """Train an agent, and score its greedy policy exactly."""
     from tui_explorer.cli.agent_output import echo_agent
-    from tui_explorer.learning import reports
-    from tui_explorer.learning.settings import command_line
+    from tui_explorer.experiments import reports
     from tui_explorer.storage.agents import check_destination
+    from tui_explorer.training.settings import command_line
     from tui_explorer.world.options import Options
 
     check_destination(save)

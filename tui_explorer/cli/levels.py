@@ -45,7 +45,7 @@ def levels(as_json: bool) -> None:
 @json_flag
 def check(level: str, as_json: bool) -> None:
     """Check a level, and find its par."""
-    from tui_explorer.learning.solver import Solver
+    from tui_explorer.planning.solver import Solver
     from tui_explorer.storage.catalogue import load_level
 
     loaded = load_level(level)

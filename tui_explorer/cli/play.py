@@ -14,8 +14,8 @@ from tui_explorer.errors import ExplorerError
 from tui_explorer.text import plain, slug
 
 if TYPE_CHECKING:
-    from tui_explorer.learning.agent import Agent
     from tui_explorer.play.player import Player
+    from tui_explorer.training.agent import Agent
     from tui_explorer.world.level import Level
 
 

@@ -39,8 +39,8 @@ SCORE_COLUMNS = (
 @json_flag
 def review(level: str | None, moves: str | None, seed: str, game: int | None, as_json: bool) -> None:
     """Split a game's score into par, mistakes and luck."""
-    from tui_explorer.learning.review import review_game
-    from tui_explorer.learning.solver import Solver
+    from tui_explorer.coaching.review import review_game
+    from tui_explorer.planning.solver import Solver
     from tui_explorer.storage.home import Home
     from tui_explorer.storage.scorebook import Scorebook
 

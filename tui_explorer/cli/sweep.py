@@ -13,7 +13,7 @@ from tui_explorer.cli.output import echo, echo_json, echo_table, json_flag, prog
 from tui_explorer.errors import ExplorerError
 
 if TYPE_CHECKING:
-    from tui_explorer.learning.sweep import Sweep
+    from tui_explorer.experiments.sweep import Sweep
 
 INTERRUPTED = 130
 
@@ -38,8 +38,8 @@ def sweep(
     --algorithm, --alpha, --gamma, --epsilon, --initial-q and --planning-steps take lists, such as 0.1,0.5.
     A run is 500 episodes unless told otherwise. Ctrl+C keeps what has finished.
     """
-    from tui_explorer.learning import cluster, reports, runners
-    from tui_explorer.learning.sweep import Sweep
+    from tui_explorer.experiments import cluster, reports, runners
+    from tui_explorer.experiments.sweep import Sweep
 
     files.check_writable(runs_file, curves_file)
     planned = Sweep(tui_explorer.load_level(level), options, seeds)
@@ -73,7 +73,7 @@ def sweep(
 
 
 def _print(planned: "Sweep", as_json: bool) -> None:
-    from tui_explorer.learning import reports
+    from tui_explorer.experiments import reports
 
     summary = reports.sweep_summary(planned)
     if as_json:

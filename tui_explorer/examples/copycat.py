@@ -6,10 +6,10 @@ import numpy as np
 
 from tui_explorer.examples.datasets import Dataset, features_of
 from tui_explorer.examples.models import ModelSpec, describe, fit
-from tui_explorer.learning.agent import Agent
-from tui_explorer.learning.defaults import default_gamma
-from tui_explorer.learning.policy import TIE, best_actions
-from tui_explorer.learning.solver import Solver
+from tui_explorer.planning.solver import Solver
+from tui_explorer.training.agent import Agent
+from tui_explorer.training.defaults import default_gamma
+from tui_explorer.training.policy import TIE, best_actions
 from tui_explorer.world.model import Flags
 
 

@@ -7,8 +7,8 @@ import numpy as np
 from sklearn.datasets import load_digits, load_iris
 
 from tui_explorer.errors import ExplorerError
-from tui_explorer.learning.perfect import PerfectPlayer
-from tui_explorer.learning.solver import Solver
+from tui_explorer.planning.perfect import PerfectPlayer
+from tui_explorer.planning.solver import Solver
 from tui_explorer.world.game import Game
 from tui_explorer.world.grid import GridLevel
 from tui_explorer.world.level import Level

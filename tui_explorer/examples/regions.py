@@ -10,8 +10,8 @@ from sklearn.preprocessing import StandardScaler
 from tui_explorer.errors import ExplorerError
 from tui_explorer.examples.datasets import features_of
 from tui_explorer.examples.models import quietly
-from tui_explorer.learning.agent import Agent
 from tui_explorer.text import counted
+from tui_explorer.training.agent import Agent
 from tui_explorer.world.model import Floats, Ints
 
 Groups = Annotated[int, Meta(ge=1, le=99)]

@@ -11,11 +11,11 @@ import msgspec
 from msgspec import Struct
 
 from tui_explorer import files
+from tui_explorer.coaching.review import review_game
 from tui_explorer.errors import ExplorerError
 from tui_explorer.lab.lab_file import Lab, Stop
 from tui_explorer.lab.standing import Standing, no_standing, standing, work_in
-from tui_explorer.learning.review import review_game
-from tui_explorer.learning.solver import Solver
+from tui_explorer.planning.solver import Solver
 from tui_explorer.storage.home import Home
 from tui_explorer.storage.scorebook import Scorebook
 

@@ -11,17 +11,17 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from tui_explorer import files, forms
+from tui_explorer.coaching.review import review_game
 from tui_explorer.errors import ExplorerError
 from tui_explorer.lab.lab_file import Lab
 from tui_explorer.lab.standing import Standing, Work, no_standing, proof, standing, stored_work
 from tui_explorer.lab.tasks import Answer, Training
-from tui_explorer.learning.review import review_game
-from tui_explorer.learning.run import Run
-from tui_explorer.learning.settings import resolve
-from tui_explorer.learning.solver import Solver
+from tui_explorer.planning.solver import Solver
 from tui_explorer.progress import Progress, ignore
 from tui_explorer.storage.scorebook import Scorebook
 from tui_explorer.text import plain
+from tui_explorer.training.run import Run
+from tui_explorer.training.settings import resolve
 from tui_explorer.world.game import Game
 from tui_explorer.world.options import Options
 

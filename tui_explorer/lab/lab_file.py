@@ -8,12 +8,12 @@ from msgspec import Struct
 from tui_explorer import files, forms
 from tui_explorer.errors import ExplorerError, located, suggest
 from tui_explorer.lab.tasks import Task
-from tui_explorer.learning.settings import resolve
-from tui_explorer.learning.solver import Solver
+from tui_explorer.planning.solver import Solver
 from tui_explorer.storage.catalogue import COURSE, SHIPPED, level_paths, load_level
 from tui_explorer.storage.home import Home
 from tui_explorer.storage.scorebook import storable
 from tui_explorer.text import plain
+from tui_explorer.training.settings import resolve
 from tui_explorer.world.level import Level
 from tui_explorer.world.level_file import SUFFIXES, parse_level
 from tui_explorer.world.options import Options

@@ -4,10 +4,10 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from tui_explorer.coaching.quiz import Question
 from tui_explorer.errors import ExplorerError
-from tui_explorer.learning.quiz import Question
-from tui_explorer.learning.settings import Settings
 from tui_explorer.text import counted, number, plain
+from tui_explorer.training.settings import Settings
 from tui_explorer.world.model import Reward
 from tui_explorer.world.options import Options
 

@@ -5,14 +5,14 @@ from typing import Annotated, NamedTuple
 
 from msgspec import Meta, Struct
 
-from tui_explorer.learning.agent import Agent
-from tui_explorer.learning.measured import Checkpoint, MeasuredRun, episodes_to_reach
-from tui_explorer.learning.perfect import PerfectPlayer
-from tui_explorer.learning.settings import Settings
-from tui_explorer.learning.solver import Solver
+from tui_explorer.coaching.measured import Checkpoint, MeasuredRun, episodes_to_reach
+from tui_explorer.planning.perfect import PerfectPlayer
+from tui_explorer.planning.solver import Solver
 from tui_explorer.play.session import next_seed
 from tui_explorer.progress import Progress
 from tui_explorer.text import counted
+from tui_explorer.training.agent import Agent
+from tui_explorer.training.settings import Settings
 from tui_explorer.world.game import Game
 from tui_explorer.world.level import Level
 from tui_explorer.world.options import Seed

@@ -9,16 +9,12 @@ from weakref import WeakKeyDictionary, WeakSet
 import msgspec
 import numpy as np
 
+from tui_explorer.coaching.quiz import Question, ask
+from tui_explorer.coaching.review import Review, review_game
 from tui_explorer.errors import ExplorerError
 from tui_explorer.lab.standing import add_work, stored_work
 from tui_explorer.lab.tasks import Answer, Training
-from tui_explorer.learning.agent import Agent
-from tui_explorer.learning.policy import best_actions
-from tui_explorer.learning.quiz import Question, ask
-from tui_explorer.learning.review import Review, review_game
-from tui_explorer.learning.run import Run
-from tui_explorer.learning.settings import Settings, resolve
-from tui_explorer.learning.solver import Solver
+from tui_explorer.planning.solver import Solver
 from tui_explorer.play.fog import Fog
 from tui_explorer.play.player import Player
 from tui_explorer.play.solving import Solving
@@ -35,6 +31,10 @@ from tui_explorer.play.unfinished import (
 from tui_explorer.play.worker import Snapshot, Worker
 from tui_explorer.progress import Cancelled, Progress
 from tui_explorer.storage.scorebook import Rating
+from tui_explorer.training.agent import Agent
+from tui_explorer.training.policy import best_actions
+from tui_explorer.training.run import Run
+from tui_explorer.training.settings import Settings, resolve
 from tui_explorer.world.game import Game
 from tui_explorer.world.grid import GridLevel
 from tui_explorer.world.level import Level

@@ -3,15 +3,15 @@
 from collections.abc import Callable
 from functools import partial
 
+from tui_explorer.coaching.measured import Checkpoint
 from tui_explorer.errors import ExplorerError
-from tui_explorer.learning.agent import Agent
-from tui_explorer.learning.measured import Checkpoint
-from tui_explorer.learning.settings import Settings
-from tui_explorer.learning.solver import Solver
+from tui_explorer.planning.solver import Solver
 from tui_explorer.play.pace import NORMAL, SPEEDS
 from tui_explorer.play.player import Limits
 from tui_explorer.play.worker import Snapshot, Trainer, Worker
 from tui_explorer.progress import Cancelled
+from tui_explorer.training.agent import Agent
+from tui_explorer.training.settings import Settings
 from tui_explorer.world.options import Options
 
 

@@ -7,8 +7,8 @@ from typing import NamedTuple, TypeVar
 import msgspec
 import numpy as np
 
-from tui_explorer.learning.agent import Agent
 from tui_explorer.storage.scorebook import Scorebook
+from tui_explorer.training.agent import Agent
 from tui_explorer.world.level import Level
 
 State = TypeVar("State", bound=msgspec.Struct)

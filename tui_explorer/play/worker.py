@@ -10,17 +10,17 @@ from typing import Literal
 
 import numpy as np
 
+from tui_explorer.coaching.advice import advise
+from tui_explorer.coaching.measured import Checkpoint, MeasuredRun
 from tui_explorer.errors import ExplorerError
-from tui_explorer.learning.advice import advise
-from tui_explorer.learning.agent import Agent
-from tui_explorer.learning.measured import Checkpoint, MeasuredRun
-from tui_explorer.learning.run import FOREVER, Curve, Update
-from tui_explorer.learning.settings import resolve
-from tui_explorer.learning.solver import Solver
+from tui_explorer.planning.solver import Solver
 from tui_explorer.play.cpu import CpuShare, yield_to_keys
 from tui_explorer.play.pace import WATCH_SECONDS, steps_due
 from tui_explorer.progress import Cancelled
 from tui_explorer.text import plain
+from tui_explorer.training.agent import Agent
+from tui_explorer.training.run import FOREVER, Curve, Update
+from tui_explorer.training.settings import resolve
 from tui_explorer.world.options import Changes, Options
 
 log = logging.getLogger(__name__)

@@ -10,10 +10,10 @@ from tui_explorer.errors import ExplorerError
 from tui_explorer.lab.classroom import Board, Classroom
 from tui_explorer.lab.lab_file import Lab
 from tui_explorer.lab.standing import Standing
-from tui_explorer.learning.run import Run
-from tui_explorer.learning.settings import resolve
-from tui_explorer.learning.solver import Solver
+from tui_explorer.planning.solver import Solver
 from tui_explorer.play.cpu import CpuShare
+from tui_explorer.training.run import Run
+from tui_explorer.training.settings import resolve
 
 log = logging.getLogger(__name__)
 

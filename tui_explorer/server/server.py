@@ -17,9 +17,9 @@ import asyncssh
 
 from tui_explorer import files
 from tui_explorer.errors import ExplorerError
+from tui_explorer.experiments.runners import all_cores
 from tui_explorer.lab.classroom import OWNER_ONLY, Classroom
 from tui_explorer.lab.lab_file import Lab
-from tui_explorer.learning.runners import all_cores
 from tui_explorer.server.accounts import Accounts, readable_secret
 from tui_explorer.server.connection import Connection
 from tui_explorer.server.console import Console

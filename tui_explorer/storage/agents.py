@@ -13,10 +13,10 @@ import numpy as np
 
 from tui_explorer import files, forms
 from tui_explorer.errors import ExplorerError, located
-from tui_explorer.learning.agent import Agent
-from tui_explorer.learning.settings import Settings
 from tui_explorer.storage import table_files
 from tui_explorer.storage.tables import as_agent, read_order
+from tui_explorer.training.agent import Agent
+from tui_explorer.training.settings import Settings
 from tui_explorer.world.level import Level
 from tui_explorer.world.options import Options
 

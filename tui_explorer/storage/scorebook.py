@@ -14,10 +14,10 @@ from typing import NamedTuple
 import msgspec
 
 from tui_explorer import files
+from tui_explorer.coaching.review import Review, review_game
+from tui_explorer.coaching.waste import has_free_moves
 from tui_explorer.errors import ExplorerError
-from tui_explorer.learning.review import Review, review_game
-from tui_explorer.learning.solver import Solver
-from tui_explorer.learning.waste import has_free_moves
+from tui_explorer.planning.solver import Solver
 from tui_explorer.progress import Progress, ignore
 from tui_explorer.storage.entries import Entry
 from tui_explorer.world.game import Game

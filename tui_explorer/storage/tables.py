@@ -6,9 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from tui_explorer.errors import ExplorerError, suggest
-from tui_explorer.learning.agent import Agent
-from tui_explorer.learning.table_fit import BEYOND_DOUBT, LARGEST_VALUE, PLAIN, other_order
 from tui_explorer.storage.table_files import RawTable, is_numbered
+from tui_explorer.training.agent import Agent
+from tui_explorer.training.table_fit import BEYOND_DOUBT, LARGEST_VALUE, PLAIN, other_order
 from tui_explorer.world.game import read_moves
 from tui_explorer.world.grid import ARROWS, GridLevel
 from tui_explorer.world.level import Level

@@ -5,8 +5,8 @@ from importlib import import_module
 from types import ModuleType
 
 from tui_explorer.errors import ExplorerError
-from tui_explorer.learning.agent import Agent
 from tui_explorer.play.race import Opponent, SavedRace, find_opponent
+from tui_explorer.training.agent import Agent
 from tui_explorer.ui.screens.workshop import Workshop
 from tui_explorer.world.level import Level
 

@@ -10,13 +10,13 @@ from textual.containers import Horizontal
 
 from tui_explorer import forms
 from tui_explorer.errors import ExplorerError
-from tui_explorer.learning.agent import Agent
-from tui_explorer.learning.settings import resolve
-from tui_explorer.learning.solver import Solver
+from tui_explorer.planning.solver import Solver
 from tui_explorer.play.draft import Draft
 from tui_explorer.play.session import AUTOSAVE_SECONDS, Session
 from tui_explorer.progress import Cancelled
 from tui_explorer.text import number, setting
+from tui_explorer.training.agent import Agent
+from tui_explorer.training.settings import resolve
 from tui_explorer.ui import commands
 from tui_explorer.ui.pane import Pane
 from tui_explorer.ui.screens.form import Field, Form

@@ -4,8 +4,8 @@ from functools import partial
 
 import numpy as np
 
-from tui_explorer.learning.agent import Agent
 from tui_explorer.text import number
+from tui_explorer.training.agent import Agent
 from tui_explorer.ui import commands
 from tui_explorer.ui.screens.arena import SCROLLING, Arena
 from tui_explorer.ui.screens.form import Field, Form

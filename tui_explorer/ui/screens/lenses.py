@@ -3,9 +3,9 @@
 from dataclasses import replace
 from functools import lru_cache, partial
 
-from tui_explorer.learning.agent import Agent
-from tui_explorer.learning.appraisal import impossible_values, value_errors
+from tui_explorer.coaching.appraisal import impossible_values, value_errors
 from tui_explorer.text import counted, number, setting
+from tui_explorer.training.agent import Agent
 from tui_explorer.ui.screens.arena import Arena
 from tui_explorer.ui.views.canvas import Line, Pair, Stack, View
 from tui_explorer.ui.views.nim import PositionView

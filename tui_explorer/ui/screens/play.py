@@ -4,11 +4,11 @@ from functools import partial
 
 from textual.timer import Timer
 
-from tui_explorer.learning.agent import Agent
-from tui_explorer.learning.review import Review
+from tui_explorer.coaching.review import Review
 from tui_explorer.play.pace import FULL_SPEED, speed_name
 from tui_explorer.play.session import AUTOSAVE_SECONDS
 from tui_explorer.text import signed
+from tui_explorer.training.agent import Agent
 from tui_explorer.ui import commands
 from tui_explorer.ui.commands import Command
 from tui_explorer.ui.screens.arena import SCROLLING

@@ -8,8 +8,8 @@ from textual.content import Content
 from textual.widgets import Input, Static
 
 from tui_explorer.errors import ExplorerError
-from tui_explorer.learning.agent import Agent
 from tui_explorer.play.session import Session
+from tui_explorer.training.agent import Agent
 from tui_explorer.ui.screens.dialog import Dialog
 from tui_explorer.ui.screens.form import text_input
 

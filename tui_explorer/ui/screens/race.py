@@ -5,12 +5,12 @@ from functools import partial
 import msgspec
 
 from tui_explorer import forms
-from tui_explorer.learning.agent import Agent
-from tui_explorer.learning.review import Review
-from tui_explorer.learning.settings import Settings
+from tui_explorer.coaching.review import Review
 from tui_explorer.play.race import GUEST, STRENGTHS, BestOf, Opponent, Race, SavedRace, find_opponent
 from tui_explorer.play.session import AUTOSAVE_SECONDS, Session, next_seed
 from tui_explorer.text import signed
+from tui_explorer.training.agent import Agent
+from tui_explorer.training.settings import Settings
 from tui_explorer.ui import commands
 from tui_explorer.ui.screens.arena import Arena
 from tui_explorer.ui.screens.form import Field, Form

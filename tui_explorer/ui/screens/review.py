@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from tui_explorer.learning.review import Review
+from tui_explorer.coaching.review import Review
 from tui_explorer.ui import commands
 from tui_explorer.ui.pane import Pane
 from tui_explorer.ui.screens.arena import Arena

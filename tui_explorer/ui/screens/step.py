@@ -5,10 +5,10 @@ from functools import partial
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 
-from tui_explorer.learning.agent import Agent
-from tui_explorer.learning.run import Run
-from tui_explorer.learning.settings import Settings
 from tui_explorer.text import counted, number
+from tui_explorer.training.agent import Agent
+from tui_explorer.training.run import Run
+from tui_explorer.training.settings import Settings
 from tui_explorer.ui import commands
 from tui_explorer.ui.pane import Pane
 from tui_explorer.ui.screens.arena import SCROLLING

@@ -4,9 +4,9 @@ from functools import lru_cache, partial
 
 from textual.app import ComposeResult
 
-from tui_explorer.learning import reports
-from tui_explorer.learning.runners import all_cores, on_threads
-from tui_explorer.learning.sweep import Sweep, Tally
+from tui_explorer.experiments import reports
+from tui_explorer.experiments.runners import all_cores, on_threads
+from tui_explorer.experiments.sweep import Sweep, Tally
 from tui_explorer.play.cpu import yield_to_keys
 from tui_explorer.play.pace import FULL_SPEED
 from tui_explorer.play.session import Session

@@ -3,11 +3,11 @@
 from pathlib import Path
 
 from tui_explorer import files
+from tui_explorer.coaching.measured import Checkpoint
 from tui_explorer.errors import ExplorerError
-from tui_explorer.learning.agent import Agent
-from tui_explorer.learning.measured import Checkpoint
 from tui_explorer.play.worker import Worker
 from tui_explorer.storage.agents import load_agent, save_agent
+from tui_explorer.training.agent import Agent
 from tui_explorer.ui.screens.lenses import Lensed
 from tui_explorer.world.options import Options
 
@@ -77,7 +77,7 @@ class Workshop(Lensed):
         self.show_command(agent.settings.command)
 
     def do_export(self) -> None:
-        from tui_explorer.learning import reports
+        from tui_explorer.experiments import reports
 
         snapshot = self.worker.snapshot
         self.export(table=reports.q_table(snapshot.agent), curve=reports.training_curve(snapshot.curve))

@@ -2,8 +2,8 @@
 
 from rich.cells import cell_len
 
-from tui_explorer.learning.agent import Agent
 from tui_explorer.text import fitted, signed
+from tui_explorer.training.agent import Agent
 from tui_explorer.ui.views.canvas import AGENT, YOU, Line
 from tui_explorer.ui.views.listing import Listing, Row
 from tui_explorer.ui.views.scene import Scene

@@ -1,7 +1,7 @@
 """Attempts in fog, beside the agent's episodes."""
 
-from tui_explorer.learning.measured import episodes_to_reach
-from tui_explorer.learning.solver import lowest_par
+from tui_explorer.coaching.measured import episodes_to_reach
+from tui_explorer.planning.solver import lowest_par
 from tui_explorer.play.worker import Snapshot
 from tui_explorer.text import counted, fitted
 from tui_explorer.ui.views.canvas import AGENT, YOU, Stack, View

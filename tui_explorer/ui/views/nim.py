@@ -5,7 +5,7 @@ from string import ascii_uppercase
 
 import numpy as np
 
-from tui_explorer.learning.agent import Agent
+from tui_explorer.training.agent import Agent
 from tui_explorer.ui.views.canvas import YOU, Canvas, Line, centred
 from tui_explorer.ui.views.listing import Row, paint_rows
 from tui_explorer.ui.views.scene import Scene

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tui_explorer.learning.review import Review, Verdict
+from tui_explorer.coaching.review import Review, Verdict
 from tui_explorer.text import counted, fitted, number
 from tui_explorer.ui.views import words
 from tui_explorer.ui.views.canvas import PAR, YOU, Canvas, Line, Lines, View, indented, paragraph

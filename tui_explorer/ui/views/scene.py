@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from tui_explorer.learning.agent import Agent
+from tui_explorer.training.agent import Agent
 from tui_explorer.ui.views.canvas import Span
 from tui_explorer.world.grid import Cell
 from tui_explorer.world.level import Level

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tui_explorer.learning.sweep import Sweep, Tally
+from tui_explorer.experiments.sweep import Sweep, Tally
 from tui_explorer.text import fitted, setting
 from tui_explorer.ui.views.canvas import SERIES, Canvas, Line, Lines, Stack, View
 from tui_explorer.ui.views.cells import HEAT_LEVELS

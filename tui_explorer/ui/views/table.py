@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tui_explorer.learning.agent import Agent
 from tui_explorer.text import fitted, number, short_count
+from tui_explorer.training.agent import Agent
 from tui_explorer.ui.views.canvas import YOU, Canvas, Line
 from tui_explorer.world.model import Floats
 

@@ -1,7 +1,7 @@
 """One update, explained."""
 
-from tui_explorer.learning.run import Update
 from tui_explorer.text import number, signed
+from tui_explorer.training.run import Update
 from tui_explorer.ui.views import words
 from tui_explorer.ui.views.canvas import YOU, Line, Lines, View
 from tui_explorer.world.level import Level

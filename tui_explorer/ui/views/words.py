@@ -1,8 +1,8 @@
 """Games and updates, told in words."""
 
-from tui_explorer.learning.review import Review
-from tui_explorer.learning.run import Update
+from tui_explorer.coaching.review import Review
 from tui_explorer.text import counted, number, operand
+from tui_explorer.training.run import Update
 from tui_explorer.ui.views.canvas import YOU, Line
 from tui_explorer.world.game import Game, Move
 from tui_explorer.world.grid import GridLevel

@@ -8,8 +8,8 @@ from textual.containers import Horizontal
 
 from tui_explorer.examples.datasets import features_of
 from tui_explorer.examples.regions import Clusters, regions
-from tui_explorer.learning.agent import Agent
-from tui_explorer.learning.run import Run
+from tui_explorer.training.agent import Agent
+from tui_explorer.training.run import Run
 from tui_explorer.ui import commands
 from tui_explorer.ui.pane import Pane
 from tui_explorer.ui.screens.examples.fitting import Fitting

@@ -1,0 +1,1 @@
+"""What the solver can tell a student: reviews, advice, and questions."""

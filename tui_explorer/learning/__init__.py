@@ -1,1 +1,0 @@
-"""The compiled update loop, runs of it, and the exact solver that measures them."""

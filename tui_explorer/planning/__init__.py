@@ -1,0 +1,1 @@
+"""Exact answers from the rules. They measure the learner, which cannot import them."""
