@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench screenshots stress
+.PHONY: run test lint bench screenshots stress docs
 
 run: .venv/installed-ml
 	@$(BIN)/tui-explorer $(ARGS)
@@ -17,6 +17,9 @@ lint: .venv/installed-dev
 
 bench: .venv/installed-bench
 	$(BIN)/python -m benchmarks $(ARGS)
+
+docs: .venv/installed-dev
+	$(BIN)/python -m docs.algorithm_table
 
 stress: .venv/installed-dev
 	$(BIN)/python -m tests.stress $(ARGS)

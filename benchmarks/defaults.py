@@ -3,13 +3,13 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import tui_explorer
+from tests.helpers import ALGORITHM_NAMES
 from tests.unseen_levels import unseen_level
 from tui_explorer.experiments.runners import all_cores
 from tui_explorer.planning.solver import lowest_par
 from tui_explorer.storage.catalogue import COURSE
 from tui_explorer.world.generators import GENERATORS, MIN_SIZE, generate
 from tui_explorer.world.grid import GridLevel
-from tui_explorer.world.options import ALGORITHMS
 
 UNSEEN = range(5000, 5100)  # the rule was fitted on lower seeds
 
@@ -40,7 +40,7 @@ def main():
     tui_explorer.train("cliff")  # compiles
     unseen = [(unseen_level(seed), 0) for seed in UNSEEN]
     shipped = [(level, seed) for level in map(tui_explorer.load_level, COURSE) for seed in range(10)]
-    for algorithm in ALGORITHMS:
+    for algorithm in ALGORITHM_NAMES:
         report("unseen", unseen, algorithm)
         report("shipped", shipped, algorithm)
     made = [

@@ -8,12 +8,15 @@ from hypothesis import assume
 from hypothesis import strategies as st
 
 from tui_explorer import ExplorerError
+from tui_explorer.algorithms import ALGORITHMS
 from tui_explorer.cli import main
 from tui_explorer.training.run import Run
 from tui_explorer.training.settings import resolve
 from tui_explorer.world.game import Game, read_moves
 from tui_explorer.world.level_file import parse_level
 from tui_explorer.world.options import Options
+
+ALGORITHM_NAMES = tuple(ALGORITHMS)
 
 
 def grid(rows, rules="", tables=""):
@@ -58,6 +61,12 @@ def refusal(*args):
     result = cli(*args)
     assert (result.exit_code, result.stdout) == (2, "")
     return result.stderr
+
+
+def roughened(text, place):
+    """The same file to a reader: with CRLF, and a blank line after the line at `place`."""
+    end = text.find("\n", place) + 1
+    return (text[:end] + "\n" + text[end:]).replace("\n", "\r\n")
 
 
 @st.composite

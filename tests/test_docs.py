@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from docs.algorithm_table import algorithm_table
 from tests.helpers import cli
 from tui_explorer.cli import main
 from tui_explorer.lab.lab_file import read_lab
@@ -54,6 +55,10 @@ def test_commands_that_do_not_end_are_at_least_well_formed(block):
     for line in re.findall(r"^tui-explorer (.*)", block, re.MULTILINE):
         name, *arguments = shlex.split(line, comments=True)
         assert main.commands[name].make_context(name, arguments).params
+
+
+def test_the_table_of_algorithms_is_the_registrys():
+    assert algorithm_table() in (ROOT / "docs" / "learning.md").read_text(), "run `make docs`"
 
 
 @each_page

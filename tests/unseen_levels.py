@@ -3,12 +3,12 @@
 import math
 import random
 
+from tests.helpers import ALGORITHM_NAMES
 from tui_explorer import train
 from tui_explorer.planning.solver import Solver
 from tui_explorer.world.generators import generate
 from tui_explorer.world.graph import Edge, GraphLevel, GraphSpec
 from tui_explorer.world.grid import GridLevel, GridSpec
-from tui_explorer.world.options import ALGORITHMS
 from tui_explorer.world.tiles import TileSpec
 
 KINDS = ("maze", "cave", "lake", "cliff", "gems")
@@ -96,7 +96,7 @@ def bad_settings(seed):
     """What a student might type: a few settings, each from well beyond its useful range."""
     dice = random.Random(f"settings {seed}")
     choices = {
-        "algorithm": ALGORITHMS,
+        "algorithm": ALGORITHM_NAMES,
         "alpha": (0.0001, 0.01, 0.1, 0.5, 0.8, 1),
         "gamma": (0, 0.3, 0.7, 0.9, 0.99, 1),
         "epsilon": (0, 0.01, 0.1, 0.5, 1),

@@ -1,42 +1,59 @@
 """Numba, set up once. Set NUMBA_DISABLE_JIT=1 to step through the same code in a debugger.
 
-Numba's cache watches only a function's own file, so compiled functions call only their file's others.
+Numba is slow to import, so that waits until something is compiled.
 """
 
-from collections.abc import Callable
+import hashlib
+import threading
+from collections.abc import Callable, Iterable
 from contextlib import suppress
+from importlib import import_module
+from pathlib import Path
 from typing import Any, TypeVar, cast
-
-import numba
-from numba.core.caching import FunctionCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Nothing compiled allocates memory, so reference counting (_nrt) would be pure cost.
 OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
-INLINED: dict[str, Any] = {**OPTIONS, "forceinline": True, "no_cpython_wrapper": True}
 
-
-class BestEffortCache(FunctionCache):
-    """On a full disk the code runs all the same, and is compiled again at the next start."""
-
-    def save_overload(self, sig: object, data: object) -> None:
-        try:
-            super().save_overload(sig, data)  # type: ignore[no-untyped-call]
-        except OSError:
-            with suppress(OSError):
-                # The index is written first, and may now name an older release's code.
-                self.flush()  # type: ignore[no-untyped-call]
-
-
-def compiled(function: Function) -> Function:
-    dispatcher: Any = numba.njit(**OPTIONS)(function)
-    with suppress(RuntimeError):  # no folder is writable, so compile on every start
-        # This is what cache=True does, with Numba's own class.
-        dispatcher._cache = BestEffortCache(function)  # type: ignore[no-untyped-call]
-    return cast(Function, dispatcher)
+_waiting: list[Callable[..., Any]] = []
+_registering = threading.Lock()
 
 
 def inlined(function: Function) -> Function:
-    """For helpers that only compiled functions call."""
-    return cast(Function, numba.njit(**INLINED)(function))
+    """It stays plain Python, and compiled code may call it too."""
+    _waiting.append(function)
+    return function
+
+
+def compiled(function: Function, sources: Iterable[Path] | None = ()) -> Function:
+    """The code is kept on disk until its own file or one of `sources` changes. With None it is not kept."""
+    import numba.extending
+
+    with _registering:
+        while _waiting:
+            numba.extending.register_jitable(forceinline=True, **OPTIONS)(_waiting.pop())
+    dispatcher: Any = numba.njit(**OPTIONS)(function)
+    if sources is not None:
+        with suppress(RuntimeError):  # no folder is writable, so compile on every start
+            dispatcher._cache = _cache(function, sources)  # as cache=True does, with Numba's own class
+    return cast(Function, dispatcher)
+
+
+def _cache(function: Callable[..., Any], sources: Iterable[Path]) -> object:
+    numba_cache: Any = import_module("numba.core.caching").FunctionCache
+    digest = hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
+
+    class Cache(numba_cache):  # type: ignore[misc]
+        def _index_key(self, sig: object, codegen: Any) -> object:
+            """Numba's own key does not notice edits to the files that are inlined."""
+            return sig, codegen.magic_tuple(), digest
+
+        def save_overload(self, sig: object, data: object) -> None:
+            try:
+                super().save_overload(sig, data)
+            except OSError:  # on a full disk the code runs all the same
+                with suppress(OSError):
+                    self.flush()  # the index is written first, and may now name older code
+
+    return Cache(function)

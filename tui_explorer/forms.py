@@ -28,7 +28,26 @@ def parse_toml(text: str) -> dict[str, Any]:
 def convert(data: object, form: type[Form], place: str = "") -> Form:
     """Check `data` against a struct or a bounded type. Keys and fixed words may be in any letter case."""
     checked = _checked_at(place, data, _type_info(form)) if place else _checked(data, _type_info(form))
-    return msgspec.convert(checked, form)
+    return msgspec.convert(checked, form, dec_hook=_custom)
+
+
+def convert_keys(table: Mapping[str, object], forms: Mapping[str, Any]) -> dict[str, Any]:
+    """For a table whose keys are not known in advance. They come in the order of `forms`; None leaves one out."""
+    checked = _checked_keys(table, {name: _optional_info(form) for name, form in forms.items()})
+    return {name: checked[name] for name in forms if checked.get(name) is not None}
+
+
+def decode(text: str | bytes, form: type[Form]) -> Form:
+    """JSON that this program stored. It raises msgspec.DecodeError."""
+    return msgspec.json.decode(text, type=form, dec_hook=_custom)
+
+
+def _custom(form: Any, table: Any) -> object:
+    """A type that is not a struct checks its own keys, in `of`."""
+    try:
+        return form.of(**table)
+    except ExplorerError as error:
+        raise ValueError(str(error)) from None
 
 
 def convert_parts(typed: Mapping[str, object], form: type[Form]) -> Form:
@@ -50,6 +69,7 @@ def read_number(typed: Any) -> float:
 
 
 _type_info: Callable[[Any], inspect.Type] = cache(inspect.type_info)
+_optional_info: Callable[[Any], inspect.Type] = cache(lambda form: inspect.type_info(form | None))
 
 
 def _checked(value: object, kind: inspect.Type) -> object:
@@ -61,6 +81,8 @@ def _checked(value: object, kind: inspect.Type) -> object:
             return None if value is None else _checked(value, (fitting or kinds)[0])
         case inspect.StructType():
             return _checked_struct(_expect(value, dict, "a table of keys"), kind)
+        case inspect.CustomType(cls=form):
+            return cast(Any, form).of(**_expect(value, dict, "a table of keys"))
         case inspect.DictType(value_type=inner):
             items = _expect(value, dict, "a table of keys").items()
             return {key: _checked_at(key, item, inner) for key, item in items}
@@ -92,16 +114,21 @@ def _expect(value: object, kind: type, wanted: str) -> Any:
     return value
 
 
-def _checked_struct(table: dict[str, object], kind: inspect.StructType) -> dict[str, object]:
-    fields = {field.encode_name: field for field in kind.fields}
+def _checked_keys(table: Mapping[str, object], kinds: Mapping[str, inspect.Type]) -> dict[str, object]:
     checked: dict[str, object] = {}
     for typed, value in table.items():
         key = key_name(typed)
-        if key not in fields:
-            raise ExplorerError(f"unknown key '{typed}'", suggest(key, fields))
+        if key not in kinds:
+            raise ExplorerError(f"unknown key '{typed}'", suggest(key, kinds))
         if key in checked:
             raise ExplorerError(f"the key '{key}' is given twice", "Keep one of them.")
-        checked[key] = _checked_at(key, value, fields[key].type)
+        checked[key] = _checked_at(key, value, kinds[key])
+    return checked
+
+
+def _checked_struct(table: dict[str, object], kind: inspect.StructType) -> dict[str, object]:
+    fields = {field.encode_name: field for field in kind.fields}
+    checked = _checked_keys(table, {key: field.type for key, field in fields.items()})
     for key, field in fields.items():
         if field.required and key not in checked:
             raise ExplorerError(

@@ -2,9 +2,8 @@
 
 import pytest
 
-from tests.helpers import grid, new_run
+from tests.helpers import ALGORITHM_NAMES, grid, new_run
 from tui_explorer import sweep, train
-from tui_explorer.world.options import ALGORITHMS
 
 RIGHT = 1
 NEXT = (7, 5, 1, 3)
@@ -12,7 +11,8 @@ NEXT = (7, 5, 1, 3)
 
 def prepared(algorithm, **options):
     run = new_run(grid("S.G"), algorithm=algorithm, alpha=0.5, gamma=0.5, **options)
-    run.q[0, RIGHT], run.q[1] = 5, NEXT
+    run.set_values((0, RIGHT), 5)
+    run.set_values(1, NEXT)
     return run
 
 
@@ -37,7 +37,7 @@ def test_double_q_picks_with_one_table_and_values_with_the_other():
     seen = set()
     for seed in range(20):
         run = prepared("double-q", seed=seed)
-        twins = run._mind.twins
+        twins = run.memory
         twins[:, 0, RIGHT], twins[:, 1] = (5, 1), (NEXT, (2, 0, 9, 0))
         run.step(RIGHT)
         seen.add((*twins[:, 0, RIGHT], run.q[0, RIGHT]))
@@ -55,7 +55,7 @@ def test_optimism_explores_without_epsilon():
     assert train("near-and-far", epsilon=0, initial_q=10).expected_score == 10
 
 
-@pytest.mark.parametrize("algorithm", ALGORITHMS[:4])
+@pytest.mark.parametrize("algorithm", ALGORITHM_NAMES[:4])
 def test_those_without_a_model_learn_on_slippery_ground(algorithm):
     assert train("textbook", algorithm=algorithm, steps=500_000, epsilon_end=0).expected_score > 0.72
 

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.helpers import cli, cli_json, refusal
+from tests.helpers import cli, cli_json, refusal, roughened
 from tests.ui.pilot import running
 from tui_explorer import ExplorerError
 from tui_explorer.lab.hand_in import HandIn, read_hand_in
@@ -136,6 +136,7 @@ def test_a_lab_as_windows_saves_it(tmp_path):
 
 @given(st.integers(0, len(LAB)), st.integers(0, 6), st.text(max_size=4))
 def test_any_edit_gives_a_lab_or_a_message(tmp_path, start, cut, typed):
+    assert read_lab(write_lab(tmp_path, roughened(LAB, start))) == read_lab(write_lab(tmp_path))
     with suppress(ExplorerError):
         assert read_lab(write_lab(tmp_path, LAB[:start] + typed + LAB[start + cut :])).stops
 

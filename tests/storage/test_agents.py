@@ -32,6 +32,7 @@ def test_damage_is_refused_or_harmless(saved, place, flip, cut):
     agent, path = saved
     data = bytearray(path.read_bytes())
     data[place % len(data)] ^= flip
+    assert np.array_equal(load_agent(path, "cliff").q, agent.q)
     (damaged := path.with_name("damaged")).write_bytes(data[:place] if cut else data)
     try:
         assert np.array_equal(load_agent(damaged, "cliff").q, agent.q)

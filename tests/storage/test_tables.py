@@ -82,7 +82,8 @@ def test_every_layout_gives_the_same_table(tmp_path, name):
     st.sampled_from(list(FILES)), st.integers(0, 200), st.integers(0, 9), st.text('[]{},"0#\n -e', max_size=3)
 )
 def test_any_edit_gives_a_whole_table_or_a_message(tmp_path, name, start, cut, typed):
-    data = put(tmp_path, name, FILES[name]).read_bytes()
+    data = (path := put(tmp_path, name, FILES[name])).read_bytes()
+    assert load_agent(path, WALLED).q.shape == WALLED.model.allowed.shape
     with suppress(ExplorerError):
         q = load_agent(put(tmp_path, name, data[:start] + typed.encode() + data[start + cut :]), WALLED).q
         assert np.isfinite(q[WALLED.model.allowed]).all()

@@ -3,7 +3,7 @@ import shlex
 import numpy as np
 import pytest
 
-from tests.helpers import cli, cli_json
+from tests.helpers import ALGORITHM_NAMES, cli, cli_json
 from tests.unseen_levels import unseen_graph, unseen_level
 from tui_explorer import load_level, train
 from tui_explorer.planning.solver import Solver
@@ -11,7 +11,7 @@ from tui_explorer.storage.catalogue import COURSE
 from tui_explorer.training.settings import resolve
 from tui_explorer.world.generators import GENERATORS, generate
 from tui_explorer.world.grid import GridLevel
-from tui_explorer.world.options import ALGORITHMS, Options
+from tui_explorer.world.options import Options
 
 
 def assert_learned(level, **options):
@@ -25,7 +25,7 @@ def test_shipped_levels(level_id):
     assert_learned(level_id, seed=1)
 
 
-@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.parametrize("algorithm", ALGORITHM_NAMES)
 def test_every_algorithm_finds_the_edge_of_the_cliff(algorithm):
     assert train("cliff", algorithm=algorithm).expected_score == -13
 
@@ -33,7 +33,7 @@ def test_every_algorithm_finds_the_edge_of_the_cliff(algorithm):
 @pytest.mark.parametrize("seed", range(500, 510))
 def test_unseen_levels(seed):
     level = unseen_level(seed, most_states=50)
-    for algorithm in ALGORITHMS if level.model.deterministic else ALGORITHMS[:4]:
+    for algorithm in ALGORITHM_NAMES if level.model.deterministic else ALGORITHM_NAMES[:4]:
         assert_learned(level, algorithm=algorithm)
 
 
@@ -57,7 +57,7 @@ def test_small_levels_get_small_runs_whose_alpha_shows_in_the_formula():
     assert train("first-steps").agent.settings.alpha == 0.5
 
 
-@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.parametrize("algorithm", ALGORITHM_NAMES)
 def test_up_to_1000_states_a_run_is_at_most_60_million_steps(algorithm):
     level = GridLevel("lake", generate("lake", 31, seed=1))
     assert resolve(level, Options(algorithm=algorithm)).steps <= 60_000_000

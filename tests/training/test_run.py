@@ -8,18 +8,28 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.helpers import grid, new_run, small_grids, state_of
+from tests.helpers import ALGORITHM_NAMES, grid, new_run, small_grids, state_of
 from tui_explorer import ExplorerError, load_level, solve, train
-from tui_explorer.world.options import ALGORITHMS
 
 UP, RIGHT, DOWN, LEFT = range(4)
 
 
 def test_one_update_by_hand():
     run = new_run(grid("S.G"), alpha=0.5, gamma=0.5)
-    run.q[0, RIGHT], run.q[1] = 5, (7, 5, 0, 0)
+    run.set_values((0, RIGHT), 5)
+    run.set_values(1, (7, 5, 0, 0))
     run.step(RIGHT)
     assert run.q[0, RIGHT] == run.last_update().new == 3.75
+
+
+def test_the_table_cannot_be_changed_behind_the_loops_back():
+    run = new_run(grid("S.G"), epsilon=0, steps=1000).finish()
+    with pytest.raises(ValueError, match="read-only"):
+        run.q[0, UP] = 99
+    run.set_values((0, UP), 99)
+    run.restart_at(0)
+    run.step()
+    assert run.last_update().action == UP
 
 
 def test_an_ending_has_no_future_but_a_cut_off_does():
@@ -46,7 +56,7 @@ def test_the_learner_meets_the_true_odds(rows):
     assert np.allclose(run.q[states], solve(level, 0.5).agent.q[states], atol=1)
 
 
-@given(small_grids(), st.sampled_from(ALGORITHMS), st.lists(st.integers(0, 60), max_size=12))
+@given(small_grids(), st.sampled_from(ALGORITHM_NAMES), st.lists(st.integers(0, 60), max_size=12))
 def test_pauses_change_nothing(level, algorithm, slices):
     whole, paused = (new_run(level, algorithm=algorithm, steps=500, seed=3) for _ in range(2))
     for steps in slices:

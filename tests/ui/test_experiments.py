@@ -2,8 +2,8 @@ import asyncio
 
 import pytest
 
+from tests.helpers import ALGORITHM_NAMES
 from tests.ui.pilot import running
-from tui_explorer.world.options import ALGORITHMS
 
 
 async def test_a_sweep_fills_in_and_a_cell_opens_its_agent(player, home):
@@ -41,10 +41,10 @@ async def test_the_table_shows_its_distance_from_the_optimal_one(player):
         assert "Q - optimal Q · most 0 " in app.text
 
 
-@pytest.mark.parametrize("algorithm", ALGORITHMS[1:])
+@pytest.mark.parametrize("algorithm", ALGORITHM_NAMES[1:])
 async def test_every_algorithm_trains_steps_and_races(player, algorithm):
     async with running(player, "four-by-four") as app:
-        await app.press("T" + " right" * ALGORITHMS.index(algorithm) + " enter")
+        await app.press("T" + " right" * ALGORITHM_NAMES.index(algorithm) + " enter")
         await app.finish_training()
         await app.press("n n n")
         assert f"Step · {algorithm}" in app.text

@@ -4,8 +4,8 @@ import asyncio
 import threading
 
 import pytest
-from tests.learning.test_waste import DYNA_ROUTE
 
+from tests.coaching.test_waste import DYNA_ROUTE
 from tests.helpers import cli_json, grid, play
 from tests.lab.test_labs import LAB, write_lab
 from tests.ui.pilot import running

@@ -78,7 +78,9 @@ def test_bad_places(tmp_path, flags, words):
 
 @given(st.sampled_from(list(FILES)), st.integers(0, 90), st.integers(0, 5), st.text(max_size=4))
 def test_any_edit_gives_a_level_or_a_message(tmp_path, kind, start, cut, typed):
-    (path := tmp_path / "in").write_text(FILES[kind][:start] + typed + FILES[kind][start + cut :])
+    (path := tmp_path / "in").write_text(FILES[kind] + "\n" * cut)
+    assert import_level(path, kind, *FLAGS.get(kind, ())[1::2]).model.has_goal
+    path.write_text(FILES[kind][:start] + typed + FILES[kind][start + cut :])
     with suppress(ExplorerError):
         assert import_level(path, kind, *FLAGS.get(kind, ())[1::2]).model.has_goal
 

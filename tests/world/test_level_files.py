@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.helpers import grid
+from tests.helpers import grid, roughened
 from tui_explorer import ExplorerError, load_level
 from tui_explorer.forms import convert
 from tui_explorer.storage.catalogue import COURSE, SHIPPED
@@ -88,6 +88,7 @@ def test_names_cannot_drive_the_terminal():
 @given(st.sampled_from(COURSE), st.integers(0, 400), st.integers(0, 6), st.text(max_size=4))
 def test_any_edit_gives_a_level_or_a_message(level_id, start, cut, typed):
     source = (SHIPPED / f"{level_id}.toml").read_text()
+    assert parse_level(roughened(source, start)).fingerprint == load_level(level_id).fingerprint
     with suppress(ExplorerError):
         assert parse_level(source[:start] + typed + source[start + cut :]).model.states > 0
 

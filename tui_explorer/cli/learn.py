@@ -1,32 +1,14 @@
 """Commands that solve, train and score agents."""
 
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import click
-import msgspec
 
 import tui_explorer
 from tui_explorer import files
 from tui_explorer.cli.output import echo, echo_facts, echo_json, json_flag, progress_bar
 from tui_explorer.text import setting, short_count
-
-TRAINING_HELP = {
-    "algorithm": "q-learning, sarsa, expected-sarsa, double-q or dyna-q.",
-    "alpha": "Learning rate; constant unless a schedule is given.",
-    "alpha-schedule": "constant, linear, exponential or visits.",
-    "alpha-end": "Where a linear or exponential alpha ends.",
-    "gamma": "Discount, from 0 to 1.",
-    "epsilon": "Chance of a random move; constant unless a schedule is given.",
-    "epsilon-schedule": "constant, linear or exponential.",
-    "epsilon-end": "Where a falling epsilon ends.",
-    "initial-q": "Starting value of every entry.  [default: the largest prize; 0 with alpha or epsilon]",
-    "planning-steps": "Dyna-Q's replays for each step.  [default: 10]",
-    "steps": "Length of the run in steps.",
-    "episodes": "Length of the run in episodes.",
-    "seed": "Decides every random choice.  [default: 0]",
-}
 
 table_option = click.option("--csv", "table", type=Path, metavar="FILE", help="Write the Q-table as CSV.")
 actions_option = click.option(
@@ -40,12 +22,22 @@ GAMMA_SOURCES = {
 }
 
 
-def training_options(command: Callable[..., None]) -> Callable[..., None]:
-    """They stay text here, because `Options` checks them for files, forms and flags alike."""
-    for name, about in reversed(TRAINING_HELP.items()):
-        metavar = "NAME" if name.endswith(("algorithm", "schedule")) else "N"
-        command = click.option(f"--{name}", metavar=metavar, help=about)(command)
-    return command
+class TrainingCommand(click.Command):
+    """It has a flag for every setting. They stay text here, because `Options` checks them."""
+
+    def get_params(self, ctx: click.Context) -> list[click.Parameter]:
+        from tui_explorer.world.options import all_settings
+
+        flags = [
+            click.Option(
+                [f"--{each.name.replace('_', '-')}"],
+                metavar="NAME" if each.choices else "N",
+                help=each.help if each.default is None else f"{each.help}  [default: {each.default}]",
+            )
+            for each in all_settings().values()
+        ]
+        level, *others = super().get_params(ctx)
+        return [level, *flags, *others]
 
 
 @click.command()
@@ -70,9 +62,8 @@ def solve(level: str, gamma: str | None, table: Path | None, as_json: bool) -> N
         echo_agent(solved.agent)
 
 
-@click.command()
+@click.command(cls=TrainingCommand)
 @click.argument("level")
-@training_options
 @click.option("--save", type=Path, metavar="FILE", help="Save the agent.")
 @table_option
 @click.option("--curve", type=Path, metavar="FILE", help="Write the learning curve as CSV.")
@@ -114,7 +105,7 @@ def train(
             {
                 **facts,
                 "advice": advice,
-                "settings": msgspec.to_builtins(agent.settings),
+                "settings": agent.settings,
                 "command": trained.command,
                 **agent.by_name(),
             }

@@ -8,7 +8,7 @@ import click
 
 import tui_explorer
 from tui_explorer import files
-from tui_explorer.cli.learn import training_options
+from tui_explorer.cli.learn import TrainingCommand
 from tui_explorer.cli.output import echo, echo_json, echo_table, json_flag, progress_bar
 from tui_explorer.errors import ExplorerError
 
@@ -18,9 +18,8 @@ if TYPE_CHECKING:
 INTERRUPTED = 130
 
 
-@click.command()
+@click.command(cls=TrainingCommand)
 @click.argument("level")
-@training_options
 @click.option(
     "--seeds", default="30", show_default=True, metavar="N", help="Runs of each setting, from --seed up."
 )

@@ -11,7 +11,7 @@ from tui_explorer.text import listed, number, percent, setting
 from tui_explorer.training.defaults import MOST_STEPS, suited_defaults
 from tui_explorer.training.run import UPDATES_PER_SLICE, Run
 from tui_explorer.training.settings import Settings, resolve
-from tui_explorer.world.options import LENGTHS, RATES, Changes, Options
+from tui_explorer.world.options import LENGTHS, RATES, Changes, Options, own_settings
 
 # The updates that trials may spend: three times the run's own, within these bounds.
 LEAST_TRIAL, MOST_TRIAL = 15_000_000, 60_000_000
@@ -95,7 +95,7 @@ class Trials:
     def _afresh(self, target: Target) -> Changes:
         """Back to the defaults, but for the algorithm, the seed, and a gamma or a length that does better."""
         level, given = self._run.level, self._asked.given()
-        names = [*RATES, "initial_q", "planning_steps", *LENGTHS]
+        names = [*RATES, "initial_q", *own_settings(), *LENGTHS]
         with suppress(ExplorerError):
             if (
                 "gamma" in given
@@ -105,7 +105,9 @@ class Trials:
         changes: Changes = {name: None for name in names if name in given}
         if self._lock.over(level.spec.training).has_rates:  # no default can take over, so spell them out
             now = self._settings(changes)
-            suited = suited_defaults(level.model, Options(algorithm=now.algorithm, gamma=now.gamma)).given()
+            suited = suited_defaults(
+                level.model, Options.of(**now).changed({"initial_q": None, **dict.fromkeys(LENGTHS)})
+            ).given()
             changes |= {name: suited[name] for name in (*RATES, "initial_q", "steps")}
         if self._run.steps >= (self._settings(changes).steps or 0):
             return {name: value for name, value in changes.items() if name not in LENGTHS}

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tui_explorer.algorithms.recipes import ON_POLICY
 from tui_explorer.errors import ExplorerError
 from tui_explorer.planning.solver import Solver, lowest_par
 from tui_explorer.text import counted, number, percent, setting
@@ -86,7 +87,7 @@ def _wrong_gamma(run: Run, solver: Solver, target: Target) -> Diagnosis:
 
 
 def _misremembers(run: Run) -> Diagnosis | None:
-    if run.settings.algorithm != "dyna-q" or run.model.deterministic or not run.settings.planning_steps:
+    if run.model.deterministic or not run.settings.method.replays(run.settings):
         return None
     why = "Dyna-Q replays each move's latest outcome as if it were certain, but here moves slip."
     return Diagnosis("model", why, needed={"algorithm": "q-learning"})
@@ -120,7 +121,7 @@ def _states_on_route(run: Run, policy: Ints) -> Ints:
 
 def _pays_for_exploring(run: Run) -> Diagnosis | None:
     if (
-        "sarsa" not in run.settings.algorithm
+        run.settings.method.recipes is not ON_POLICY
         or run.epsilon < 0.01
         or run.steps < 100 * run.model.allowed.sum()
     ):

@@ -12,20 +12,21 @@ import msgspec
 import numpy as np
 
 from tui_explorer import forms
+from tui_explorer.algorithms import ALGORITHMS
 from tui_explorer.errors import ExplorerError, located
 from tui_explorer.planning.solver import Solver
 from tui_explorer.progress import Progress, ignore
-from tui_explorer.training.mind import CURVE_ENDS
+from tui_explorer.text import listed
+from tui_explorer.training.records import CURVE_ENDS
 from tui_explorer.training.run import Run
 from tui_explorer.training.settings import Settings, command_line, resolve
 from tui_explorer.world.level import Level
 from tui_explorer.world.level_file import parse_level
 from tui_explorer.world.model import Floats, Ints
-from tui_explorer.world.options import Options
+from tui_explorer.world.options import Options, own_settings
 
 Seeds = Annotated[int, msgspec.Meta(ge=1, le=10**9)]
 
-LISTS = ("algorithm", "planning_steps", "initial_q", "gamma", "epsilon", "alpha")
 SCORES = ("expected_score", "training_score", "success_rate", "steps", "episodes")
 DEFAULTS = Options(episodes=500)
 DEFAULT_SEEDS = 30
@@ -89,13 +90,18 @@ def run_batch(source: str, settings: Settings, seeds: range, heartbeat: Progress
     """The job that executors are given."""
     solver, rows, sums = _solver_of(source), [], np.zeros((2, len(CURVE_ENDS)))
     for seed in seeds:
-        run = Run(solver.level, msgspec.structs.replace(settings, seed=seed)).finish(heartbeat)
+        run = Run(solver.level, settings.but(seed=seed)).finish(heartbeat)
         training, curve = run.training_score, run.curve().score
         score, success, _ = solver.evaluate(run.policy())
         rows.append((score, math.nan if training is None else training, success, run.steps, run.episodes))
         sums = sums[:, : len(curve)]
         sums += (curve[: sums.shape[1]], curve[: sums.shape[1]] ** 2)
     return Tally(((seeds, np.array(rows)),), sums.copy())
+
+
+def listable() -> tuple[str, ...]:
+    """The settings that may be lists, with the one that varies fastest last."""
+    return ("algorithm", *own_settings(), "initial_q", "gamma", "epsilon", "alpha")
 
 
 def read_list(name: str, given: object) -> list[object]:
@@ -115,17 +121,21 @@ def read_list(name: str, given: object) -> list[object]:
 class Sweep:
     def __init__(self, level: Level, given: Mapping[str, object], seeds: object = DEFAULT_SEEDS) -> None:
         self.level, self.seeds = level, forms.convert(seeds, Seeds, "seeds")
-        self.lists = {name: read_list(name, given[name]) for name in LISTS if given.get(name) is not None}
+        self.lists = {
+            name: read_list(name, given[name]) for name in listable() if given.get(name) is not None
+        }
         self._fixed = Options.of(
-            **{name: value for name, value in given.items() if name not in LISTS}
+            **{name: value for name, value in given.items() if name not in listable()}
         ).given()
         self.check_memory(width=1)
         combinations = (
             dict(zip(self.lists, each, strict=True)) for each in itertools.product(*self.lists.values())
         )
         self.settings = [resolve(level, Options.of(**self._fixed, **each), DEFAULTS) for each in combinations]
-        if "planning_steps" in self.varied and all(each.algorithm != "dyna-q" for each in self.settings):
-            raise ExplorerError("only dyna-q plans", "Add it to the algorithms.", "planning_steps")
+        for name, setting in own_settings().items():
+            if name in self.varied and all(setting not in each.method.settings for each in self.settings):
+                users = listed([each.name for each in ALGORITHMS.values() if setting in each.settings])
+                raise ExplorerError(f"it is only for {users}", "Add that to the algorithms.", name)
         with located("the last seed"):
             Options.of(seed=self.settings[0].seed + self.seeds - 1)
         self.tallies: list[Tally | None] = [None] * len(self.settings)
@@ -166,7 +176,7 @@ class Sweep:
         """Load the compiled code and the level once, before any process is forked."""
         run_batch(
             self.level.source,
-            msgspec.structs.replace(self.settings[0], steps=1, episodes=None),
+            self.settings[0].but(steps=1, episodes=None),
             range(1),
             ignore,
         )
@@ -177,7 +187,7 @@ class Sweep:
         steps = first.steps or (first.episodes or 1) * min(
             self.level.model.max_moves, 4 * self.level.model.depth + 1
         )
-        replays = max(each.planning_steps if each.algorithm == "dyna-q" else 0 for each in self.settings)
+        replays = max(each.method.replays(each) for each in self.settings)
         size = min(max(UPDATES_PER_BATCH // (steps * (1 + replays)), 1), 100)
         every = range(first.seed, first.seed + self.seeds)
         for start in range(0, self.seeds, size):

@@ -10,7 +10,7 @@ from typing import TypeVar
 import msgspec
 from msgspec import Struct
 
-from tui_explorer import files
+from tui_explorer import files, forms
 from tui_explorer.coaching.review import review_game
 from tui_explorer.errors import ExplorerError
 from tui_explorer.lab.lab_file import Lab, Stop
@@ -71,7 +71,7 @@ class Classroom:
     def load(self, kind: type[Stored]) -> Stored:
         path, cure = self._path(kind), "Run `tui-explorer serve` first, or name its folder with --data."
         try:
-            return msgspec.json.decode(files.read_text(path), type=kind)
+            return forms.decode(files.read_text(path), kind)
         except (ExplorerError, msgspec.DecodeError):
             raise ExplorerError("no server has left its files here", cure, str(self.folder)) from None
 

@@ -23,7 +23,6 @@ from tui_explorer.text import plain
 from tui_explorer.training.run import Run
 from tui_explorer.training.settings import resolve
 from tui_explorer.world.game import Game
-from tui_explorer.world.options import Options
 
 FORMAT = 1
 MOST_SLICES = 5000  # about 5,000 million updates, to repeat one run
@@ -90,7 +89,7 @@ def check_replaceable(path: Path, lab: Lab, name: str, book: Scorebook) -> None:
 
 def read_hand_in(path: Path) -> Body:
     try:
-        hand_in = msgspec.json.decode(files.read_text(path), type=HandIn)
+        hand_in = forms.decode(files.read_text(path), HandIn)
     except (msgspec.DecodeError, RecursionError) as error:
         raise ExplorerError(f"damaged ({error})", "Ask for the file again.") from None
     if hand_in.format > FORMAT:
@@ -164,8 +163,7 @@ class Grader:
 
     def _score_of_run(self, claimed: Training) -> float | None:
         solver = self._solvers[claimed.level]
-        options = forms.convert(msgspec.to_builtins(claimed.settings), Options)  # checks the ranges
-        run = Run(solver.level, resolve(solver.level, options))
+        run = Run(solver.level, resolve(solver.level, claimed.settings.options()))
         for _ in range(MOST_SLICES):
             if run.done:
                 return solver.evaluate(run.policy()).score

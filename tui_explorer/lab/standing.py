@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeVar
 import msgspec
 from msgspec import Struct
 
+from tui_explorer import forms
 from tui_explorer.errors import ExplorerError
 from tui_explorer.lab.lab_file import Lab, Stop
 from tui_explorer.lab.tasks import Answer, Task, Training
@@ -35,7 +36,7 @@ def add_work(book: Scorebook, work: Training | Answer) -> None:
 
 def stored_work(book: Scorebook, kind: type[Kind]) -> list[Kind]:
     try:
-        return [msgspec.json.decode(body, type=kind) for body in book.work(kind.__name__)]
+        return [forms.decode(body, kind) for body in book.work(kind.__name__)]
     except msgspec.DecodeError:
         raise ExplorerError("the scorebook is damaged", "Restore it from a copy.", str(book.path)) from None
 

@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeVar
 import msgspec
 import numpy as np
 
+from tui_explorer import forms
 from tui_explorer.storage.scorebook import Scorebook
 from tui_explorer.training.agent import Agent
 from tui_explorer.world.level import Level
@@ -56,7 +57,7 @@ def store(book: Scorebook, level: Level, mode: str, state: msgspec.Struct | None
 def stored(book: Scorebook, level: Level, mode: str, kind: type[State]) -> list[State]:
     """One state or none."""
     with suppress(msgspec.DecodeError):
-        return [msgspec.json.decode(text, type=kind) for text in book.unfinished(level, mode)]
+        return [forms.decode(text, kind) for text in book.unfinished(level, mode)]
     return []
 
 

@@ -6,6 +6,7 @@ from contextlib import suppress
 from importlib import import_module
 
 import tui_explorer
+from tui_explorer.algorithms import ALGORITHMS
 from tui_explorer.ui import screens
 
 gc.disable()
@@ -17,6 +18,7 @@ for name in (
     import_module(f"tui_explorer.{name}")
 with suppress(tui_explorer.ExplorerError):  # the ml extra is optional
     import_module("tui_explorer.ui.screens.examples.menu")
-tui_explorer.train("textbook", steps=100)  # loads all of the compiled code
+for algorithm in ALGORITHMS:  # loads all of the compiled code
+    tui_explorer.train("textbook", algorithm=algorithm, steps=100)
 tui_explorer.solve("textbook")
 gc.freeze()

@@ -18,7 +18,6 @@ from tui_explorer.storage.tables import as_agent, read_order
 from tui_explorer.training.agent import Agent
 from tui_explorer.training.settings import Settings
 from tui_explorer.world.level import Level
-from tui_explorer.world.options import Options
 
 FORMAT = 1
 ROOM_FOR_LABEL = 100_000
@@ -91,13 +90,12 @@ def load_agent(path: str | Path, level: Level, actions: str | Sequence[str] | No
 
 def _unpack(archive: zipfile.ZipFile, level: Level) -> Agent:
     read = partial(table_files.read_array, archive)
-    label = msgspec.json.decode(read("label", ROOM_FOR_LABEL).tobytes(), type=Label)
+    label = forms.decode(read("label", ROOM_FOR_LABEL).tobytes(), Label)
     if label.format > FORMAT:
         raise ExplorerError("a newer release saved this agent", "Upgrade tui-explorer.")
     if label.fingerprint != level.fingerprint:
         problem = f"this agent learned '{label.level}', under other rules or on another map than '{level.id}'"
         raise ExplorerError(problem, "Open the level as it was, or train a new agent.")
-    forms.convert(msgspec.to_builtins(label.settings), Options)  # checks the ranges
     allowed = level.model.allowed
     q, visits = (read(name, allowed.size * 8 + 1000) for name in ("q", "visits"))
     if (q.shape, visits.shape, q.dtype.kind, visits.dtype.kind) != (allowed.shape, allowed.shape, "f", "i"):

@@ -5,51 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tui_explorer.algorithms import ALGORITHMS
 from tui_explorer.world.model import FAILS, GOES_ON, Model
 from tui_explorer.world.options import Options
 
 FEWEST_STEPS, MOST_STEPS = 5000, 500_000_000
 STEPS_FOR_1000_STATES = 60_000_000  # a limit, which grows with the square of the states
-PLANNING_STEPS = 10
-
-
-class Recipe(NamedTuple):
-    alpha: tuple[float, float]  # at the start, and at the end
-    epsilon: tuple[float, float]
-    patience: float  # the run's length, as a multiple of the least that could do
-    margin: float = 4  # alpha rises until the run could wear off its optimism this many times over
-
-
-class Recipes(NamedTuple):
-    certain: Recipe
-    slippery: Recipe
-    perilous: Recipe  # slippery, and one move can be a disaster
-    free: Recipe  # slippery, and moves cost next to nothing: only a greedy agent learns not to dawdle
-    gambling: Recipe = Recipe((0.05, 0.001), (0.5, 0.05), 300)  # a graph's odds: every move needs many tries
-
-
-Q_LEARNING = Recipes(
-    certain=Recipe((0.5, 0.5), (0.3, 0.1), 8),
-    slippery=Recipe((0.2, 0.003), (0.3, 0.05), 25),
-    perilous=Recipe((0.2, 0.002), (0.3, 0.05), 25),
-    free=Recipe((0.2, 0.003), (0.15, 0.001), 25),
-)
-# SARSA counts its own random moves into its values, so where they do harm it makes few.
-SARSA = Recipes(
-    certain=Recipe((0.5, 0.5), (0, 0), 8),
-    slippery=Recipe((0.1, 0.002), (0.1, 0.003), 300),
-    perilous=Recipe((0.03, 0.0006), (0.005, 0.0002), 300),
-    free=Recipe((0.03, 0.0006), (0.005, 0.0002), 300),
-    gambling=Recipe((0.02, 0.001), (0.5, 0.001), 300),
-)
-# Double Q-learning errs on the gloomy side, so it takes small steps, and keeps looking again.
-DOUBLE_Q = Recipes(
-    certain=Recipe((0.03, 0.03), (0.3, 0.2), 400, margin=8),
-    slippery=Recipe((0.2, 0.002), (0.4, 0.04), 300, margin=8),
-    perilous=Recipe((0.06, 0.002), (0.3, 0.04), 300, margin=8),
-    free=Recipe((0.04, 0.004), (0.1, 0.02), 300, margin=8),
-)
-RECIPES = {"sarsa": SARSA, "expected-sarsa": SARSA, "double-q": DOUBLE_Q}
 
 
 def default_gamma(model: Model) -> float:
@@ -66,7 +27,6 @@ def defaults_for(model: Model, chosen: Options) -> Options:
 def textbook_defaults(model: Model, chosen: Options) -> Options:
     """For a run that is given alpha or epsilon. Reports repeat such runs, so these must never change."""
     return Options(
-        algorithm="q-learning",
         alpha=1.0,
         alpha_schedule="constant" if model.deterministic else "visits",
         alpha_end=0.01,
@@ -75,9 +35,7 @@ def textbook_defaults(model: Model, chosen: Options) -> Options:
         epsilon_schedule="linear",
         epsilon_end=0.1,
         initial_q=0.0,
-        planning_steps=PLANNING_STEPS,
         steps=min(_steps_from_zeros(model), _most_steps(chosen)),
-        seed=0,
     )
 
 
@@ -86,7 +44,7 @@ def suited_defaults(model: Model, chosen: Options) -> Options:
     gamma = default_gamma(model) if chosen.gamma is None else chosen.gamma
     hope = 0.0 if model.two_player else largest_return(model, gamma)
     initial_q = hope if chosen.initial_q is None else chosen.initial_q
-    survey, recipes = _survey(model), RECIPES.get(chosen.algorithm or "", Q_LEARNING)
+    survey, recipes = _survey(model), ALGORITHMS[chosen.algorithm].recipes
     recipe = getattr(recipes, survey.ground)
     moves = int(model.allowed.sum())
 
@@ -184,10 +142,8 @@ def _steps_from_zeros(model: Model) -> int:
 
 
 def _most_steps(chosen: Options) -> int:
-    if chosen.algorithm != "dyna-q":
-        return MOST_STEPS
-    replays = PLANNING_STEPS if chosen.planning_steps is None else chosen.planning_steps
-    return MOST_STEPS // 2 // (1 + replays)  # replays take time too
+    replays = ALGORITHMS[chosen.algorithm].replays(chosen)
+    return MOST_STEPS // 2 // (1 + replays) if replays else MOST_STEPS  # replays take time too
 
 
 def _falling(rate: str, start: float, end: float) -> dict[str, object]:

@@ -2,19 +2,22 @@
 
 import math
 import time
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
+from tui_explorer.algorithms import EXPLORATIONS
+from tui_explorer.algorithms.learner import NO_ACTION, TIED, Learner
 from tui_explorer.progress import Progress, ignore
-from tui_explorer.training import mind as layout
 from tui_explorer.training.agent import Agent
-from tui_explorer.training.mind import CURVE_ENDS, Mind, Order, Rules
+from tui_explorer.training.loop import compiled_loop
 from tui_explorer.training.policy import greedy_policy
+from tui_explorer.training.records import CLOCK, CURVE_ENDS, POINT, UPDATE, Course, Schedule, Stretch
 from tui_explorer.training.settings import Settings
 from tui_explorer.world.level import Level
 from tui_explorer.world.model import GOES_ON, Floats, Ints, Model
-from tui_explorer.world.options import ALGORITHMS, SCHEDULES
+from tui_explorer.world.options import SCHEDULES
 
 FOREVER = 2**62
 UPDATES_PER_SLICE = 1_000_000  # about 10 ms: a run answers a stop within this
@@ -32,7 +35,7 @@ class Update(NamedTuple):
     ended: bool
     explored: bool | None  # None when the move was the player's
     next_action: int
-    twin: int
+    table: int  # counted from 1, where the algorithm has several
     old: float
     alpha: float
     gamma: float
@@ -54,15 +57,14 @@ class Run:
         self.level, self.settings = level, settings
         self.model = model = level.model
         self.seconds = 0.0
-        self._rules = _rules(model, settings)
-        self._mind = _blank_mind(model, settings)
-        self._clock = self._mind.clock[0]
+        self._course, self._learner = _course(model, settings), _blank_learner(model, settings)
+        self._clock = self._learner.clock[0]
         self._clock["epsilon"], self._clock["alpha"] = settings.epsilon, settings.alpha
-        self._clock["state"] = model.practice_starts[self._mind.dice[0] % len(model.practice_starts)]
+        self._clock["state"] = model.practice_starts[self._learner.dice[0] % len(model.practice_starts)]
         self._forced = False
-        self.q, self.visits = self._mind.q, self._mind.visits
-        planning = settings.planning_steps if settings.algorithm == "dyna-q" else 0
-        self.slice = UPDATES_PER_SLICE // ((1 + planning) * max(1, len(model.actions) // 4))
+        self.q, self.visits, self.memory = self._learner.q, self._learner.visits, self._learner.memory
+        updates = 1 + settings.method.replays(settings)
+        self.slice = UPDATES_PER_SLICE // (updates * max(1, len(model.actions) // 4))
 
     @property
     def steps(self) -> int:
@@ -79,7 +81,7 @@ class Run:
     @property
     def alpha(self) -> float:
         """The rate of the latest update."""
-        return float(self._mind.last[0]["alpha"]) if self.steps else self.settings.alpha
+        return float(self._learner.last[0]["alpha"]) if self.steps else self.settings.alpha
 
     @property
     def state(self) -> int:
@@ -87,7 +89,7 @@ class Run:
 
     @property
     def progress(self) -> float:
-        return max(self.steps / self._rules.step_budget, self.episodes / self._rules.episode_budget)
+        return max(self.steps / self._course.step_budget, self.episodes / self._course.episode_budget)
 
     @property
     def done(self) -> bool:
@@ -95,41 +97,46 @@ class Run:
 
     @property
     def successes(self) -> int:
-        return int(self._mind.curve["successes"].sum())
+        return int(self._course.curve["successes"].sum())
 
     @property
     def training_score(self) -> float | None:
         """The mean score of the finished episodes, exploration included."""
-        return float(self._mind.curve["score"].sum()) / self.episodes if self.episodes else None
+        return float(self._course.curve["score"].sum()) / self.episodes if self.episodes else None
+
+    def set_values(self, where: Any, values: ArrayLike) -> None:
+        """`q[where] = values`. The table itself is read-only, because the loop keeps a note of its best moves."""
+        self._learner.writable_q[where] = values
+        self._learner.best[:] = TIED
 
     def alphas(self) -> Floats:
         """The alpha that each move's next update would use."""
-        return np.asarray(self._clock["alpha"] / (1 + self._rules.alpha_fade * self.visits))
+        return np.asarray(self._clock["alpha"] / (1 + self._learner.alpha_fade * self.visits))
 
     def advance(self, steps: int = FOREVER, until_episode: int = FOREVER) -> None:
         """Take up to `steps` more steps. Where a run is stopped changes nothing that it learns."""
         until_step = min(self.steps + steps, self.settings.steps or FOREVER)
-        self._train(until_step, min(until_episode, self.settings.episodes or FOREVER), layout.NO_ACTION)
+        self._train(until_step, min(until_episode, self.settings.episodes or FOREVER), NO_ACTION)
 
-    def step(self, action: int = layout.NO_ACTION) -> None:
+    def step(self, action: int = NO_ACTION) -> None:
         """Take one step, even past the end of the run: the agent's own, or the given action."""
         self._train(self.steps + 1, FOREVER, action)
 
     def skip(self, episodes: int) -> None:
         """Run some episodes, or one slice of them, even past the end of the run."""
-        self._train(self.steps + self.slice, self.episodes + episodes, layout.NO_ACTION)
+        self._train(self.steps + self.slice, self.episodes + episodes, NO_ACTION)
 
     def _train(self, until_step: int, until_episode: int, action: int) -> None:
-        from tui_explorer.training import loop  # Numba is slow to import, and the first frame must not wait
-
-        parts = (self.model.outcomes, self._mind, self._rules)
+        exploration = EXPLORATIONS[self.settings.get("exploration", "epsilon-greedy")]
+        loop = compiled_loop(self.settings.method, exploration)
+        parts = (self.model.outcomes, self._learner, self._course)
         with np.errstate(over="ignore"):  # the dice overflow on purpose, which plain Python would warn of
-            if not getattr(loop.train, "overloads", True):
-                loop.train(*parts, Order(self.model.practice_starts, 0, 0, action))  # compiles, off the clock
+            if not getattr(loop, "overloads", True):
+                loop(*parts, Stretch(0, 0, action))  # compiles, off the clock
             started = time.perf_counter()
-            loop.train(*parts, Order(self.model.practice_starts, until_step, until_episode, action))
+            loop(*parts, Stretch(until_step, until_episode, action))
             self.seconds += time.perf_counter() - started
-        self._forced = action != layout.NO_ACTION
+        self._forced = action != NO_ACTION
 
     def finish(self, progress: Progress = ignore) -> "Run":
         while not self.done:
@@ -151,13 +158,13 @@ class Run:
     def curve(self) -> Curve:
         points = int(np.searchsorted(CURVE_ENDS, self.episodes)) + 1 if self.episodes else 0
         episodes = np.minimum(CURVE_ENDS[:points], self.episodes)
-        counts, sums = np.diff(episodes, prepend=0), self._mind.curve[:points]
+        counts, sums = np.diff(episodes, prepend=0), self._course.curve[:points]
         return Curve(episodes, sums["score"] / counts, sums["successes"] / counts, sums["steps"] / counts)
 
     def last_update(self) -> Update | None:
         if not self.steps:
             return None
-        last, outcomes = self._mind.last[0], self.model.outcomes
+        last, outcomes = self._learner.last[0], self.model.outcomes
         entry = last["outcome"]
         return Update(
             taken=int(outcomes.taken[entry]),
@@ -165,45 +172,45 @@ class Run:
             next_state=int(outcomes.next_state[entry]),
             ended=bool(outcomes.ending[entry] != GOES_ON),
             explored=None if self._forced else bool(last["explored"]),
-            gamma=self._rules.gamma,
-            **{name: last[name].item() for name in ("state", "action", "next_action", "twin")},
+            gamma=self._learner.gamma,
+            **{name: last[name].item() for name in ("state", "action", "next_action", "table")},
             **{name: last[name].item() for name in ("old", "alpha", "future", "new")},
         )
 
 
-def _rules(model: Model, settings: Settings) -> Rules:
-    return Rules(
-        algorithm=ALGORITHMS.index(settings.algorithm),
-        gamma=settings.gamma * model.turn_sign,
-        alpha=settings.alpha,
-        alpha_end=settings.alpha_end,
-        alpha_schedule=SCHEDULES.index(settings.alpha_schedule),
-        alpha_fade=1 / HALF_ALPHA_VISITS if settings.alpha_schedule == "visits" else 0.0,
-        epsilon=settings.epsilon,
-        epsilon_end=settings.epsilon_end,
-        epsilon_schedule=SCHEDULES.index(settings.epsilon_schedule),
-        planning_steps=settings.planning_steps,
+def _course(model: Model, settings: Settings) -> Course:
+    alpha, epsilon = (
+        Schedule(settings[rate], settings[f"{rate}_end"], SCHEDULES.index(settings[f"{rate}_schedule"]))
+        for rate in ("alpha", "epsilon")
+    )
+    return Course(
+        alpha,
+        epsilon,
+        step_budget=float(settings.steps or math.inf),
+        episode_budget=float(settings.episodes or math.inf),
+        starts=model.practice_starts,
         max_moves=model.max_moves,
         width=0 if model.two_player else model.width,
         two_player=model.two_player,
-        step_budget=float(settings.steps or math.inf),
-        episode_budget=float(settings.episodes or math.inf),
+        curve=np.zeros(len(CURVE_ENDS), POINT),
+        curve_ends=CURVE_ENDS,
     )
 
 
-def _blank_mind(model: Model, settings: Settings) -> Mind:
+def _blank_learner(model: Model, settings: Settings) -> Learner:
     q = model.blank_table(settings.initial_q)
-    remembered = model.states if settings.algorithm == "dyna-q" else 0
-    return Mind(
-        q=q,
+    read_only = q.view()
+    read_only.flags.writeable = False
+    return Learner(
+        q=read_only,
+        actions=len(model.actions),
+        gamma=settings.gamma * model.turn_sign,
+        memory=settings.method.memory(q, settings),
         visits=np.zeros(q.shape, np.int64),
-        best=np.full(model.states, layout.TIED, np.uint16),
-        twins=np.stack([q, q]) if settings.algorithm == "double-q" else np.empty((0, 0, 0)),
-        memory=np.full((remembered, q.shape[1]), -1),
-        known_states=np.zeros(remembered, np.int64),
+        alpha_fade=1 / HALF_ALPHA_VISITS if settings.alpha_schedule == "visits" else 0.0,
+        clock=np.zeros(1, CLOCK),
+        last=np.zeros(1, UPDATE),
         dice=np.random.SeedSequence(settings.seed).generate_state(2, np.uint64).view(np.uint64),
-        clock=np.zeros(1, layout.CLOCK),
-        last=np.zeros(1, layout.UPDATE),
-        curve=np.zeros(len(CURVE_ENDS), layout.POINT),
-        curve_ends=CURVE_ENDS,
+        best=np.full(model.states, TIED, np.uint16),
+        writable_q=q,
     )

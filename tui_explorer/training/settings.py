@@ -1,55 +1,66 @@
-"""A run's complete settings, and the defaults that fill them in."""
+"""A run's complete settings."""
 
 import shlex
 from collections.abc import Mapping
+from typing import Self
 
-import msgspec
-from msgspec import Struct
-
+from tui_explorer.algorithms import ALGORITHMS
+from tui_explorer.algorithms.registry import Algorithm
 from tui_explorer.errors import ExplorerError
 from tui_explorer.text import setting
 from tui_explorer.training.defaults import defaults_for
 from tui_explorer.world.level import Level
-from tui_explorer.world.options import Algorithm, AlphaSchedule, EpsilonSchedule, Options
+from tui_explorer.world.options import LENGTHS, RATES, Options, Values, all_settings, own_settings
 
 
-class Settings(Struct, frozen=True, kw_only=True):
-    algorithm: Algorithm
+class Settings(Values):
+    """Every setting, with None for the length that is not used."""
+
+    algorithm: str
     alpha: float
-    alpha_schedule: AlphaSchedule
-    alpha_end: float
     gamma: float
     epsilon: float
-    epsilon_schedule: EpsilonSchedule
-    epsilon_end: float
-    initial_q: float
-    planning_steps: int
-    steps: int | None = None
-    episodes: int | None = None
+    steps: int | None
+    episodes: int | None
     seed: int
 
-    def __post_init__(self) -> None:
-        if not (self.steps or self.episodes):
-            raise ValueError("a run needs a length")
+    @classmethod
+    def of(cls, /, **stored: object) -> Self:
+        """Checked, and otherwise just as they were stored, because a hand-in's checksum covers them."""
+        options = Options.of(**stored)
+        needed = {"algorithm", *RATES, "gamma", "initial_q", "seed"}
+        if (
+            not needed <= options.keys()
+            or options.keys().isdisjoint(LENGTHS)
+            or options.items() - stored.items()
+        ):
+            raise ExplorerError("the settings are incomplete")
+        return cls(stored)
+
+    @property
+    def method(self) -> Algorithm:
+        return ALGORITHMS[self.algorithm]
+
+    def but(self, **changes: object) -> "Settings":
+        return Settings(self, **changes)
 
     def options(self) -> Options:
         """The options that have a say in this run."""
-        fields = msgspec.structs.asdict(self)
+        idle = own_settings().keys() - {each.name for each in self.method.settings}
         for rate in ("alpha", "epsilon"):
-            if fields[f"{rate}_schedule"] in ("constant", "visits"):
-                del fields[f"{rate}_end"]
-            if fields[f"{rate}_schedule"] == "constant":
-                del fields[f"{rate}_schedule"]
-        if self.algorithm != "dyna-q":
-            del fields["planning_steps"]
-        return Options(**fields)
+            idle |= {"constant": {f"{rate}_schedule", f"{rate}_end"}, "visits": {f"{rate}_end"}}.get(
+                self[f"{rate}_schedule"], set()
+            )
+        return Options(
+            {name: value for name, value in self.items() if name not in idle and value is not None}
+        )
 
     def obeys(self, demands: Options) -> bool:
-        return all(getattr(self, name) == value for name, value in demands.given().items())
+        return demands.items() <= self.items()
 
     def command(self, level: str) -> str:
         """The command line that gives the same table again."""
-        return command_line("train", level, self.options().given())
+        return command_line("train", level, self.options())
 
 
 def command_line(command: str, level: str, options: Mapping[str, object]) -> str:
@@ -59,9 +70,10 @@ def command_line(command: str, level: str, options: Mapping[str, object]) -> str
 
 def resolve(level: Level, options: Options, under: Options | None = None) -> Settings:
     """`options`, then the level's [training] table, then `under`, then defaults that suit the level."""
-    chosen = options.over(level.spec.training.over((under or Options()).over(Options())))
-    settings = msgspec.convert(chosen.over(defaults_for(level.model, chosen)).given(), Settings)
+    declared = Options({name: each.default for name, each in all_settings().items()})
+    chosen = options.over(level.spec.training.over((under or Options()).over(declared)))
+    merged = chosen.over(defaults_for(level.model, chosen))
     for rate in ("alpha", "epsilon"):
-        if getattr(settings, f"{rate}_schedule") == "exponential" and not getattr(settings, f"{rate}_end"):
+        if merged[f"{rate}_schedule"] == "exponential" and not merged[f"{rate}_end"]:
             raise ExplorerError("an exponential fall never reaches 0", "Give a value above 0.", f"{rate}_end")
-    return settings
+    return Settings({name: merged.get(name) for name in all_settings()})
