@@ -19,7 +19,7 @@ def parse_toml(text: str) -> dict[str, Any]:
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        cure = 'Write key = value, with text and fractions in "quotes" and a point in decimals.'
+        cure = 'Write key = value, with text and fractions in "quotes" and decimals like 0.5.'
         at = re.search(r"at line (\d+)", str(error))
         quoted = f" in {text.split(chr(10))[int(at[1]) - 1][:60]!r}" if at else ""  # repr shows odd spaces
         raise ExplorerError(f"this is not valid TOML: {error}{quoted}", cure) from None
@@ -84,7 +84,7 @@ def _checked(value: object, kind: inspect.Type) -> object:
         case inspect.CustomType(cls=form):
             return cast(Any, form).of(**_expect(value, dict, "a table of keys"))
         case inspect.DictType(value_type=inner):
-            items = _expect(value, dict, "a table of keys").items()
+            items = _expect(value, dict, 'a table of keys, such as { go = "B" }').items()
             return {key: _checked_at(key, item, inner) for key, item in items}
         case inspect.ListType(item_type=inner):
             items = enumerate(_expect(value, list, "a list in [brackets]"), 1)
@@ -119,7 +119,15 @@ def _checked_keys(table: Mapping[str, object], kinds: Mapping[str, inspect.Type]
     for typed, value in table.items():
         key = key_name(typed)
         if key not in kinds:
-            raise ExplorerError(f"unknown key '{typed}'", suggest(key, kinds))
+            is_misplaced = "training" in kinds and key in (
+                "alpha",
+                "gamma",
+                "epsilon",
+                "algorithm",
+                "episodes",
+            )
+            cure = "Put it under a [training] line." if is_misplaced else suggest(key, kinds)
+            raise ExplorerError(f"unknown key '{typed}'", cure)
         if key in checked:
             raise ExplorerError(f"the key '{key}' is given twice", "Keep one of them.")
         checked[key] = _checked_at(key, value, kinds[key])

@@ -74,6 +74,15 @@ def test_a_level_whose_own_settings_fail_is_cured_too():
     assert (runs[0].expected_score < 10, runs[-1].expected_score) == (True, 10)
 
 
+def test_a_level_that_is_at_fault_is_blamed():
+    assert "goal is 4 moves away" in train(grid("S...G", "max_moves = 2")).diagnosis
+    assert "no reason to reach" in train(grid("S...G", "step_reward = 0", "[tiles.G]\nreward = 0")).diagnosis
+
+
+def test_the_manuals_recipe_for_sarsas_safe_way():
+    assert train("cliff", algorithm="sarsa", alpha=0.1, epsilon=0.1).expected_score in (-15, -17)
+
+
 def test_advice_leaves_a_lock_alone():
     level, lock = load_level("near-and-far"), Options(epsilon=0.0).over(Options())
     advice = advise(new_run(level, epsilon=0).finish(), Solver(level), Options(), lock)

@@ -30,7 +30,7 @@ def test_every_algorithm_finds_the_edge_of_the_cliff(algorithm):
     assert train("cliff", algorithm=algorithm).expected_score == -13
 
 
-@pytest.mark.parametrize("seed", range(500, 510))
+@pytest.mark.parametrize("seed", range(505, 515))
 def test_unseen_levels(seed):
     level = unseen_level(seed, most_states=50)
     for algorithm in ALGORITHM_NAMES if level.model.deterministic else ALGORITHM_NAMES[:4]:

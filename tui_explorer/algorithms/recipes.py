@@ -36,6 +36,6 @@ ON_POLICY = Recipes(
 CAUTIOUS = Recipes(
     certain=Recipe((0.03, 0.03), (0.3, 0.2), 400, margin=8),
     slippery=Recipe((0.25, 0.0015), (0.7, 0.02), 300, margin=6),
-    perilous=Recipe((0.06, 0.002), (0.3, 0.04), 300, margin=8),
+    perilous=Recipe((0.06, 0.0007), (0.6, 0.025), 300, margin=12),
     free=Recipe((0.04, 0.005), (0.02, 0.007), 300, margin=5),
 )

@@ -25,9 +25,11 @@ class Advice(NamedTuple):
 
 def advise(run: Run, solver: Solver, asked: Options, lock: Options | None = None) -> Advice | None:
     """None if the run reached par. `asked` is what it was given, and the advice leaves `lock` alone."""
+    if run.level.warning:
+        return Advice("level", run.level.warning, None)
     score = solver.measure(run.policy())
     if score >= 1 if run.model.two_player else solver.reaches_par(score):
-        return None
+        return _nothing_to_gain(run, solver)
     target = find_target(solver, run.settings.gamma)
     found = diagnose(run, solver, target)
     best = Advice(found.cause, found.why, None)
@@ -49,6 +51,20 @@ def advise(run: Run, solver: Solver, asked: Options, lock: Options | None = None
             if tried >= target.score:
                 break
     return best
+
+
+def _nothing_to_gain(run: Run, solver: Solver) -> Advice | None:
+    """Where the goal pays nothing and moves are free, standing still is par."""
+    if (
+        run.model.has_goal
+        and not run.model.outcomes.reward.any()
+        and solver.evaluate(run.policy()).success < 1
+    ):
+        why = (
+            "No move pays or costs anything, so it has no reason to reach the goal. Give the level a reward."
+        )
+        return Advice("level", why, None)
+    return None
 
 
 class Trials:

@@ -127,6 +127,8 @@ def _pays_for_exploring(run: Run) -> Diagnosis | None:
     ):
         return None
     why = f"SARSA values a route with its own random moves (epsilon {number(run.epsilon)}) counted in."
+    if run.alpha > 0.5:
+        why += f" At alpha {number(run.alpha)}, each of them all but wipes out what it knew."
     return Diagnosis("on-policy", why, (SARSA_STOPS_EXPLORING, {"epsilon": 0.0}, {"algorithm": "q-learning"}))
 
 

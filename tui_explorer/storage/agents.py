@@ -83,6 +83,7 @@ def load_agent(path: str | Path, level: Level, actions: str | Sequence[str] | No
         except DAMAGE:
             cure = (
                 "Give a file from `train --save`, or a table of numbers as .npy, .npz, .csv, .txt or .json."
+                " A pickle is never read."
             )
             raise ExplorerError("this is not an agent file, or it is damaged", cure) from None
         return as_agent(table, level, order)

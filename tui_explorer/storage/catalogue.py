@@ -1,6 +1,7 @@
 """Finding levels: the shipped course, the user's folder, and paths."""
 
 import os
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -53,4 +54,4 @@ def load_level(name: str | Path, home: Home | None = None) -> Level:
     path = Path(typed)
     if path.suffix or len(path.parts) > 1:
         return read_level(path, typed)
-    raise ExplorerError(f"there is no level '{typed}'", suggest(typed.lower(), paths))
+    raise ExplorerError(f"there is no level '{typed}'", suggest(re.sub(r"-v\d+$", "", typed.lower()), paths))

@@ -37,7 +37,7 @@ def read_table(path: Path, level: Level) -> RawTable:
     try:
         return RawTable(np.lib.format.open_memmap(path, "r"))  # reads only the header, and refuses pickles
     except (OSError, ValueError, SyntaxError, TokenError):
-        cure = "Check the path, and write it with numpy.save."
+        cure = "Check the path, and save an array of numbers. A saved dict is a pickle, which is never read."
         raise ExplorerError("cannot read it as a NumPy array", cure, str(path)) from None
 
 

@@ -100,7 +100,9 @@ def _cell_numbers(level: Level) -> Ints:
 def _wrong_shape(shape: tuple[int, ...], level: Level) -> ExplorerError:
     states, actions = level.model.allowed.shape
     cure = f"'{level.id}' needs {states} rows of {actions}: one for each state, and one for each action."
-    if isinstance(level, GridLevel):
+    if shape[:1] == (actions,) != (states,):
+        cure += " Transpose it."
+    elif isinstance(level, GridLevel) and level.height * level.width != states:
         cure += f" A row for each cell of its {level.height} × {level.width} map will do too."
     return ExplorerError(f"the table's shape is {shape}", cure)
 

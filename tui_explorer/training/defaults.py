@@ -63,6 +63,10 @@ def suited_defaults(model: Model, chosen: Options) -> Options:
         epsilon, steps = (1.0, epsilon[1]), steps + random_walk
     elif survey.can_fail:  # or it would seldom live to see the far side
         epsilon = min(epsilon[0], 6 / model.depth), min(epsilon[1], 6 / model.depth)
+    if (
+        survey.ground == "perilous" and survey.prize
+    ):  # the cheaper a move, the greedier it must end: see Recipes.free
+        epsilon = epsilon[0], min(epsilon[1], 5 * survey.cost / survey.prize)
     most = min(STEPS_FOR_1000_STATES * max(model.states / 1000, 1) ** 2, _most_steps(chosen))
     steps = int(_rounded(min(max(steps, 4 * FEWEST_STEPS), most), 2))
 

@@ -109,8 +109,9 @@ def loop_for(algorithm: Algorithm, exploration: Exploration) -> Loop:
 
 @inlined
 def on_a_grid(agent: Learner) -> Learner:
-    q, _, gamma, memory, visits, alpha_fade, clock, last, dice, best, writable_q = agent
-    return Learner(q, 4, gamma, memory, visits, alpha_fade, clock, last, dice, best, writable_q)
+    """The compiler gains from knowing that there are four actions, and that the two tables are one."""
+    _, _, gamma, memory, visits, alpha_fade, clock, last, dice, best, q = agent
+    return Learner(q, 4, gamma, memory, visits, alpha_fade, clock, last, dice, best, q)
 
 
 @inlined
