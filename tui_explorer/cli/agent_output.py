@@ -31,7 +31,7 @@ def _echo_maps(agent: Agent, level: GridLevel) -> None:
     states = level.states_in(slice(None), slice(None), held=0)
     has_value = (states >= 0) & agent.seen[states]
     arrows = np.where(has_value, np.array(list(ARROWS))[agent.policy[states]], "·")
-    echo("Policy" + " before anything is picked up" * bool(level.held(level.model.states - 1)))
+    echo("Policy before anything is picked up" if level.held(level.model.states - 1) else "Policy")
     for symbols, row in zip(level.rows, arrows.tolist(), strict=True):
         marks = [
             symbol

@@ -30,7 +30,9 @@ def steps(problem: Problem) -> list[Frame]:
         frames = list(itertools.islice(METHODS[problem.choices.method](problem), MOST_FRAMES))
     except ExplorerError as error:
         return [Frame([error.sentence])]
-    return frames + [Frame([f"It stops here, after {MOST_FRAMES:,} steps."])] * (len(frames) == MOST_FRAMES)
+    if len(frames) == MOST_FRAMES:
+        frames.append(Frame([f"It stops here, after {MOST_FRAMES:,} steps."]))
+    return frames
 
 
 def _need_both_classes(problem: Problem) -> None:

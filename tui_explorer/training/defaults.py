@@ -1,12 +1,13 @@
 """The settings that nobody chose. They come from a level's rules, and never from the solver's answers."""
 
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 
 from tui_explorer.algorithms import ALGORITHMS
-from tui_explorer.world.model import FAILS, GOES_ON, Model
+from tui_explorer.algorithms.recipes import Recipe
+from tui_explorer.training.survey import survey_of
+from tui_explorer.world.model import GOES_ON, Model
 from tui_explorer.world.options import Options
 
 FEWEST_STEPS, MOST_STEPS = 5000, 500_000_000
@@ -44,89 +45,54 @@ def suited_defaults(model: Model, chosen: Options) -> Options:
     gamma = default_gamma(model) if chosen.gamma is None else chosen.gamma
     hope = 0.0 if model.two_player else largest_return(model, gamma)
     initial_q = hope if chosen.initial_q is None else chosen.initial_q
-    survey, recipes = _survey(model), ALGORITHMS[chosen.algorithm].recipes
-    recipe = getattr(recipes, survey.ground)
-    moves = int(model.allowed.sum())
+    is_optimistic = initial_q >= hope and not model.two_player
+    survey, moves = survey_of(model), int(model.allowed.sum())
+    recipe = getattr(ALGORITHMS[chosen.algorithm].recipes, survey.ground)
 
     # An update wears a value down by about the cost of a move, so the optimism lasts for this many updates.
     wear = max(survey.cost + (1 - gamma) * (initial_q + survey.prize) / 2, 1e-9)
     surplus = max(initial_q - survey.prize, 0) + (survey.mean_cost - survey.cost) * survey.route
     updates = moves * (survey.route + min(surplus / wear, 20 * model.max_moves))
+
     steps = recipe.patience * updates
     if not model.deterministic:  # luck must be averaged out: more on a long way, and where much is at stake
         doubt = moves * min(survey.prize / 4 / wear, model.max_moves) if survey.can_fail else 0
         steps = recipe.patience * max((updates + doubt) * model.depth, 400 * moves) * survey.stakes**2
-
-    epsilon = recipe.epsilon
-    if model.two_player or initial_q < hope:  # without optimism, only chance finds what is far away
-        random_walk = min(5 * moves * model.depth**2, 2 * _steps_from_zeros(model))
-        epsilon, steps = (1.0, epsilon[1]), steps + random_walk
-    elif survey.can_fail:  # or it would seldom live to see the far side
-        epsilon = min(epsilon[0], 6 / model.depth), min(epsilon[1], 6 / model.depth)
-    if (
-        survey.ground == "perilous" and survey.prize
-    ):  # the cheaper a move, the greedier it must end: see Recipes.free
-        epsilon = epsilon[0], min(epsilon[1], 5 * survey.cost / survey.prize)
+    if not is_optimistic:  # only a random walk finds what is far away
+        steps += min(5 * moves * model.depth**2, 2 * _steps_from_zeros(model))
     most = min(STEPS_FOR_1000_STATES * max(model.states / 1000, 1) ** 2, _most_steps(chosen))
     steps = int(_rounded(min(max(steps, 4 * FEWEST_STEPS), most), 2))
 
-    # High stakes need a smaller alpha, and a run that is short for its level a larger one.
     length = 4 * survey.route * chosen.episodes if chosen.episodes else chosen.steps or steps
+    rates = _alpha(model, recipe, updates / length) | _epsilon(model, recipe, is_optimistic)
+    return Options.of(**rates, initial_q=hope, steps=steps).over(textbook_defaults(model, chosen))
+
+
+def _alpha(model: Model, recipe: Recipe, least: float) -> dict[str, object]:
+    """`least` is the alpha at which the whole run would just wear off the optimism."""
+    survey = survey_of(model)
     first, last = (rate if model.deterministic else rate / survey.stakes for rate in recipe.alpha)
     margin = recipe.margin if model.deterministic or survey.has_peril else 3 * recipe.margin
-    haste = max(margin * updates / length / first, 1)
-    rates = _falling("alpha", min(first * haste, 0.9), min(last * haste, 0.9)) | _falling("epsilon", *epsilon)
-    return Options.of(**rates, initial_q=hope, steps=steps).over(textbook_defaults(model, chosen))
+    haste = max(margin * least / first, 1)
+    return _falling("alpha", min(first * haste, 0.9), min(last * haste, 0.9))
+
+
+def _epsilon(model: Model, recipe: Recipe, is_optimistic: bool) -> dict[str, object]:
+    survey, (first, last) = survey_of(model), recipe.epsilon
+    if not is_optimistic:
+        first = 1.0
+    elif survey.can_fail:  # or it would seldom live to see the far side
+        first, last = min(first, 6 / model.depth), min(last, 6 / model.depth)
+    if survey.ground == "perilous" and survey.prize:
+        last = min(last, 5 * survey.cost / survey.prize)  # as in Recipes.free
+    return _falling("epsilon", first, last)
 
 
 def largest_return(model: Model, gamma: float) -> float:
     """The best ending, everything that can be collected, and whatever can be earned again and again."""
     lifetime = min(1 / (1 - gamma), 2 * model.max_moves) if gamma < 1 else model.states
-    total = _survey(model).prize + model.collectable + max(model.best_repeatable_reward, 0) * lifetime
+    total = survey_of(model).prize + model.collectable + max(model.best_repeatable_reward, 0) * lifetime
     return min(_rounded(total, 4), 1e9)
-
-
-class Survey(NamedTuple):
-    prize: float  # the most that an ending pays, or 0
-    cost: float  # the least that a move costs
-    mean_cost: float
-    route: float  # moves to the farthest state, slips included
-    stakes: float  # the worst penalty, as a multiple of what a whole game is about
-    can_fail: bool
-    has_peril: bool  # it can fail, or a move can cost ten times the usual
-    ground: str  # which of the Recipes suits it
-
-
-@lru_cache(maxsize=1)  # it reads every outcome, and a sweep asks once for each setting
-def _survey(model: Model) -> Survey:
-    world = model.outcomes
-    prize = float(world.reward[world.ending != GOES_ON].max(initial=0))
-    costs = -world.reward[(world.ending == GOES_ON) & (world.reward <= 0)]
-    cost = float(costs.min()) if len(costs) else 0.0
-    likeliest = np.maximum.reduceat(world.probability, world.first[:-1][model.allowed.ravel()])
-    route = model.depth / float(likeliest.mean())
-    game = max(prize, float(world.reward.max()), cost * model.depth) or 1.0
-    can_fail, worst = bool((world.ending == FAILS).any()), -float(world.reward.min())
-    has_peril = can_fail or worst > 9 * cost
-    chosen = np.repeat(np.arange(model.allowed.size) % len(model.actions), np.diff(world.first))
-    if model.deterministic:
-        ground = "certain"
-    elif (world.taken == chosen).all():
-        ground = "gambling"
-    elif 20 * cost * route < prize:
-        ground = "free"
-    else:
-        ground = "perilous" if has_peril else "slippery"
-    return Survey(
-        prize,
-        cost,
-        mean_cost=float(np.minimum(costs, 9 * cost).mean()) if len(costs) else 0.0,
-        route=route,
-        stakes=max(worst / game, 1),
-        can_fail=can_fail,
-        has_peril=has_peril,
-        ground=ground,
-    )
 
 
 @lru_cache(maxsize=1)
