@@ -15,6 +15,7 @@ class Recipes(NamedTuple):
     slippery: Recipe
     perilous: Recipe  # slippery, and one move can be a disaster
     free: Recipe  # slippery, and moves cost next to nothing: only a greedy agent learns not to dawdle
+    lake: Recipe  # the same, and a game can be lost
     gambling: Recipe = Recipe((0.05, 0.001), (0.5, 0.05), 300)  # a graph's odds: every move needs many tries
 
 
@@ -23,6 +24,7 @@ OFF_POLICY = Recipes(
     slippery=Recipe((0.2, 0.003), (0.3, 0.05), 25),
     perilous=Recipe((0.2, 0.002), (0.3, 0.05), 25),
     free=Recipe((0.2, 0.003), (0.15, 0.001), 25),
+    lake=Recipe((0.2, 0.003), (0.15, 0.001), 25),
 )
 # SARSA counts its own random moves into its values, so where they do harm it makes few.
 ON_POLICY = Recipes(
@@ -30,6 +32,7 @@ ON_POLICY = Recipes(
     slippery=Recipe((0.1, 0.002), (0.1, 0.003), 300),
     perilous=Recipe((0.03, 0.0006), (0.005, 0.0002), 300),
     free=Recipe((0.03, 0.0006), (0.005, 0.0002), 300),
+    lake=Recipe((0.03, 0.0006), (0.005, 0.0002), 300),
     gambling=Recipe((0.02, 0.001), (0.5, 0.001), 300),
 )
 # Double Q-learning errs on the gloomy side, so it takes small steps, and keeps looking again.
@@ -38,4 +41,5 @@ CAUTIOUS = Recipes(
     slippery=Recipe((0.25, 0.0015), (0.7, 0.02), 300, margin=6),
     perilous=Recipe((0.06, 0.0007), (0.6, 0.025), 300, margin=12),
     free=Recipe((0.04, 0.005), (0.02, 0.007), 300, margin=5),
+    lake=Recipe((0.04, 0.005), (0.1, 0.02), 300, margin=5),
 )

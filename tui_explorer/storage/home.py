@@ -27,6 +27,10 @@ class Home:
         return self.data / "levels"
 
     @property
+    def missions(self) -> Path:
+        return self.data / "missions"
+
+    @property
     def agents(self) -> Path:
         return self.data / "agents"
 

@@ -11,6 +11,7 @@ from tui_explorer.world.model import GOES_ON, Model
 from tui_explorer.world.options import Options
 
 FEWEST_STEPS, MOST_STEPS = 5000, 500_000_000
+HIGHEST_ALPHA = 0.9  # from here or above, a rate falls in a straight line, to stay high for longer
 STEPS_FOR_1000_STATES = 60_000_000  # a limit, which grows with the square of the states
 
 
@@ -74,7 +75,7 @@ def _alpha(model: Model, recipe: Recipe, least: float) -> dict[str, object]:
     first, last = (rate if model.deterministic else rate / survey.stakes for rate in recipe.alpha)
     margin = recipe.margin if model.deterministic or survey.has_peril else 3 * recipe.margin
     haste = max(margin * least / first, 1)
-    return _falling("alpha", min(first * haste, 0.9), min(last * haste, 0.9))
+    return _falling("alpha", min(first * haste, HIGHEST_ALPHA), min(last * haste, HIGHEST_ALPHA))
 
 
 def _epsilon(model: Model, recipe: Recipe, is_optimistic: bool) -> dict[str, object]:
@@ -118,7 +119,7 @@ def _most_steps(chosen: Options) -> int:
 
 def _falling(rate: str, start: float, end: float) -> dict[str, object]:
     start, end = _rounded(start, 2), _rounded(end, 2)
-    schedule = "constant" if start == end else "linear" if start == 1 else "exponential"
+    schedule = "constant" if start == end else "linear" if start >= HIGHEST_ALPHA else "exponential"
     return {rate: start, f"{rate}_schedule": schedule, f"{rate}_end": end}
 
 

@@ -18,7 +18,8 @@ Loop = Callable[[Outcomes, Learner, Course, Stretch], None]
 FALL_ENDS_AT = 0.8  # the share of a run after which a schedule stays at its end value
 
 
-def loop_for(algorithm: Algorithm, exploration: Exploration) -> Loop:
+@cache
+def plain_loop(algorithm: Algorithm, exploration: Exploration) -> Loop:
     """Plain Python, which `compiled_loop` makes fast."""
     learn, after_move, after_episode = algorithm.learn, algorithm.after_move, algorithm.after_episode
     chooses_ahead, averages = algorithm.chooses_ahead, algorithm.averages
@@ -155,7 +156,7 @@ def compiled_loop(algorithm: Algorithm, exploration: Exploration) -> Loop:
 
 @cache
 def _compiled_loop(algorithm: Algorithm, exploration: Exploration) -> Loop:
-    loop = loop_for(algorithm, exploration)
+    loop = plain_loop(algorithm, exploration)
     loop.__qualname__ = f"{algorithm.name}.{exploration.name}"  # which names its file in the cache
     sources = [*sorted(Path(algorithms.__file__).parent.glob("*.py")), Path(records.__file__)]
     parts = (algorithm.learn, algorithm.after_move, algorithm.after_episode, exploration.choose)

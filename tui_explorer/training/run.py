@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from tui_explorer.algorithms import EXPLORATIONS
 from tui_explorer.algorithms.learner import NO_ACTION, TIED, Learner
 from tui_explorer.progress import Progress, ignore
 from tui_explorer.training.agent import Agent
-from tui_explorer.training.loop import compiled_loop
+from tui_explorer.training.loop import Loop, compiled_loop, plain_loop
 from tui_explorer.training.policy import greedy_policy
 from tui_explorer.training.records import CLOCK, CURVE_ENDS, POINT, UPDATE, Course, Schedule, Stretch
 from tui_explorer.training.settings import Settings
@@ -120,15 +121,15 @@ class Run:
 
     def step(self, action: int = NO_ACTION) -> None:
         """Take one step, even past the end of the run: the agent's own, or the given action."""
-        self._train(self.steps + 1, FOREVER, action)
+        self._train(self.steps + 1, FOREVER, action, plain_loop)  # so that a key never waits for the compiler
 
     def skip(self, episodes: int) -> None:
         """Run some episodes, or one slice of them, even past the end of the run."""
         self._train(self.steps + self.slice, self.episodes + episodes, NO_ACTION)
 
-    def _train(self, until_step: int, until_episode: int, action: int) -> None:
+    def _train(self, until_step: int, until_episode: int, action: int, loop_of: Callable[..., Loop] = compiled_loop) -> None:
         exploration = EXPLORATIONS[self.settings.get("exploration", "epsilon-greedy")]
-        loop = compiled_loop(self.settings.method, exploration)
+        loop = loop_of(self.settings.method, exploration)
         parts = (self.model.outcomes, self._learner, self._course)
         with np.errstate(over="ignore"):  # the dice overflow on purpose, which plain Python would warn of
             if not getattr(loop, "overloads", True):

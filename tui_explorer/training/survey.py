@@ -36,7 +36,7 @@ def survey_of(model: Model) -> Survey:
     elif (world.taken == chosen).all():
         ground = "gambling"
     elif 20 * cost * route < prize:
-        ground = "free"
+        ground = "lake" if can_fail else "free"
     else:
         ground = "perilous" if has_peril else "slippery"
     return Survey(

@@ -14,8 +14,12 @@ SUFFIXES = (".toml", ".txt")
 
 
 def parse_level(source: str, level_id: str = "level") -> Level:
-    """Compile the text of a .toml level. Its keys tell which kind it is."""
-    data = forms.parse_toml(source)
+    """Compile the text of a .toml level."""
+    return level_from(forms.parse_toml(source), level_id)
+
+
+def level_from(data: dict[str, Any], level_id: str) -> Level:
+    """Its keys tell which kind it is."""
     keys = set(map(forms.key_name, data))
     if "map" not in keys and keys & {"states", "start", "goal"}:
         return GraphLevel(level_id, forms.convert(data, GraphSpec))
