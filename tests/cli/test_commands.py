@@ -77,7 +77,7 @@ def test_bad_input_exits_2(args, words):
 
 
 def test_the_first_frame_waits_for_no_heavy_import():
-    code = "import sys, tui_explorer.cli, tui_explorer.ui.launch; print(*sys.modules)"
+    code = "import sys, tui_explorer.cli, tui_explorer.ui.launch, tui_explorer.ui.screens.play; print(*sys.modules)"
     imported = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert {"numba", "sklearn", "asyncssh", "dask"}.isdisjoint(imported)
 

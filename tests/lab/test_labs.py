@@ -53,11 +53,11 @@ def do_lab(lab, folder, name, solutions):
     path = folder / "in" / f"{len(name)}.json"
     path.parent.mkdir(exist_ok=True)
     player = Player(Home.at(folder / path.stem), enrolment=Enrolment(lab, name, hand_in=path))
-    for stop in lab.stops:
+    for stop in lab.levels:
         session = Session(player, stop.level(), seed=1)
         while not session.game.over:
             session.move(perfect_opponent(session.solver).choose(session.game))
-        session.rate(session.game)
+        session.results.rate(session.game)
         for options in solutions.get(stop.id, []):
             session.train(Options.of(**options), FULL_SPEED).wait()
         for _ in range(5):
@@ -65,13 +65,13 @@ def do_lab(lab, folder, name, solutions):
             session.answer(
                 question, question.best[0] if question.kind == "greedy" else f"{question.solution()[0]:f}"
             )
-    player.keeper.flush()
+    player.writes.flush()
     return player, path
 
 
 def test_the_shipped_lab_can_be_done_and_graded(tmp_path):
     player, path = do_lab(read_lab("two-hours"), tmp_path, "Zoë", SOLUTIONS)
-    assert player.tasks_done == [True] * 11
+    assert player.coursework.tasks_done == [True] * 11
     (row,) = cli_json("grade", "two-hours", path.parent)
     assert (row["name"], row["status"], row["tasks_done"]) == ("Zoë", "ok", 11)
 
@@ -137,21 +137,21 @@ def test_a_lab_as_windows_saves_it(tmp_path):
 @given(st.integers(0, len(LAB)), st.integers(0, 6), st.text(max_size=4))
 def test_any_edit_gives_a_lab_or_a_message(tmp_path, start, cut, typed):
     with suppress(ExplorerError):
-        assert read_lab(write_lab(tmp_path, LAB[:start] + typed + LAB[start + cut :])).stops
+        assert read_lab(write_lab(tmp_path, LAB[:start] + typed + LAB[start + cut :])).levels
 
 
 async def test_the_agent_is_hidden_until_a_game_is_played_and_locks_hold(tmp_path, home):
     lab = read_lab(write_lab(tmp_path))
     player = Player(home, enrolment=Enrolment(lab, "Al", hand_in=tmp_path / "al.json"))
-    async with running(player, lab.stops[0].level()) as app:
+    async with running(player, lab.levels[0].level()) as app:
         await app.press("t m")
-        assert not app.session.team.workers
+        assert not app.session.workers.all
         assert "stays hidden" in app.text
         await app.press("right right T")
         assert "set by the lab" in app.text
         await app.press("enter")
         await app.finish_training()
-        player.keeper.flush()
+        player.writes.flush()
         await app.press("c")
         assert "2 of 3 done" in app.text
         assert app.session.settings(Options(alpha=0.9)).alpha == 0.5

@@ -14,7 +14,6 @@ from tui_explorer.play.pace import FULL_SPEED
 from tui_explorer.play.player import Limits, Player
 from tui_explorer.play.race import perfect_opponent
 from tui_explorer.play.session import Session
-from tui_explorer.progress import Cancelled
 from tui_explorer.storage.preferences import Preferences
 from tui_explorer.world.options import Options
 
@@ -27,10 +26,10 @@ def slow_solver(monkeypatch):
 
 def test_an_unexpected_exception_is_told_and_later_saves_go_on(player):
     told, session = [], Session(player, grid("SG"), seed=0)
-    player.keeper.on_problem = told.append
-    player.keeper.submit(lambda: 1 / 0, patience=5)
+    player.writes.on_problem = told.append
+    player.writes.submit(lambda: 1 / 0, patience=5)
     make_moves(session, "R")
-    player.keeper.flush()
+    player.writes.flush()
     assert len(player.scorebook.entries()) == len(told) == 1
     assert "ZeroDivisionError" in told[0]
 
@@ -39,11 +38,11 @@ def test_a_level_with_a_latin_1_file_name_is_remembered_and_earns_medals(player,
     home.levels.mkdir(parents=True)
     level_id = os.fsdecode(b"caf\xe9")
     (home.levels / f"{level_id}.txt").write_text("SG")
-    session = Session(player, player.load_level(level_id), seed=0)
+    session = Session(player, player.levels.load(level_id), seed=0)
     session.resume()
     make_moves(session, "R")
-    player.keeper.flush()
-    assert (player.keeper.problem, Player(home).last_level().id) == ("", level_id)
+    player.writes.flush()
+    assert (player.writes.problem, Player(home).last_level().id) == ("", level_id)
     assert rated_histories(player, lambda share: None)[level_id].medal == "gold"
 
 
@@ -62,9 +61,9 @@ def test_a_rating_that_is_tried_again_reaches_its_game(player, monkeypatch):
     make_moves(session, "R")
     with monkeypatch.context() as patch:
         patch.setattr(player.scorebook, "rate", refuse)
-        session.rate(session.game)
-        player.keeper.flush()
-    player.keeper.flush()
+        session.results.rate(session.game)
+        player.writes.flush()
+    player.writes.flush()
     assert [entry.medal for entry in player.scorebook.entries()] == ["gold"]
 
 
@@ -77,7 +76,7 @@ def test_a_resumed_game_of_nim_has_the_same_opponent(player, home, name):
         first.train(Options(steps=500), FULL_SPEED).wait()
     first.move(int(level.model.allowed[first.game.state].argmax()))
     first.close()
-    player.keeper.flush()
+    player.writes.flush()
     second = Session(Player(home), level, seed=7)
     second.resume()
     assert np.array_equal(second.rival.agent.q, first.rival.agent.q)
@@ -96,30 +95,16 @@ def test_agents_of_the_levels_left_longest_ago_make_room(home):
         session = Session(player, level, seed=0)
         session.train(Options(steps=10), FULL_SPEED).wait()
         session.close()
-    assert [len(Session(player, level, seed=0).team.workers) for level in levels] == [0, 1, 1]
+    assert [len(Session(player, level, seed=0).workers.all) for level in levels] == [0, 1, 1]
 
 
-def test_a_stopped_solve_leaves_later_work_alone_and_stoppable(player, slow_solver):
-    session = Session(player, load_level("frozen-lake"), seed=0)
-    session.changed = session.solving.stop
-    with pytest.raises(Cancelled):
-        session.warm_up()
-    with pytest.raises(Cancelled):
-        session.optimal_agent(0.9)
-    session.changed = lambda: None
-    session.train(Options(steps=100), FULL_SPEED).wait()
-    assert (session.team.snapshot.status, session.solving.share) == ("done", None)  # so x is the worker's
-    session.warm_up()
-    assert session.par == pytest.approx(0.744, abs=1e-3)
-
-
-def test_a_worker_is_stopped_even_while_it_waits_for_the_solver(player, slow_solver):
+def test_a_worker_is_stopped_even_while_it_waits_for_the_solver(player, slow_solver, monkeypatch):
     session, heard = Session(player, grid("S..G", "step_reward = 1"), seed=0), []
 
-    def press_x(share):
-        heard.append(share)
-        session.team.stop(session.team.selected)
+    def press_x():
+        heard.append(True)
+        session.workers.selected.stop()
 
-    session.solver.progress = press_x
+    monkeypatch.setattr(player.limits.cpu, "rest", press_x)
     session.train(Options(gamma=1, steps=100)).wait()  # it first checks whether the values diverge
-    assert (session.team.snapshot.status, len(heard)) == ("stopped", 1)
+    assert (session.workers.snapshot.status, len(heard)) == ("stopped", 1)

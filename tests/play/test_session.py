@@ -49,7 +49,7 @@ def test_busy_workers_are_not_dropped_to_make_room(home):
     first.stop()
     first.wait()
     session.train()
-    assert [(worker.number, worker.snapshot.agent.settings.seed) for worker in session.team.workers] == [
+    assert [(worker.number, worker.snapshot.agent.settings.seed) for worker in session.workers.all] == [
         (2, 2),
         (3, 3),
     ]
@@ -68,7 +68,7 @@ def test_an_unfinished_game_resumes_unless_another_seed_is_asked_for(player):
     session = Session(player, level := load_level("frozen-lake-8"), seed=5)
     make_moves(session, "RRUU")
     session.close()
-    player.keeper.flush()
+    player.writes.flush()
     resumed, other = Session(player, level, seed=9), Session(player, level, seed=9)
     resumed.resume()
     other.resume(only_seed=9)
@@ -77,17 +77,17 @@ def test_an_unfinished_game_resumes_unless_another_seed_is_asked_for(player):
 
 def test_a_full_disk_is_reported_and_the_game_is_stored_once_there_is_room(player):
     session, told = Session(player, grid("SG"), seed=0), []
-    player.keeper.on_problem = told.append
+    player.writes.on_problem = told.append
     limits, handler = resource.getrlimit(resource.RLIMIT_FSIZE), signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
     resource.setrlimit(resource.RLIMIT_FSIZE, (0, limits[1]))
     try:
         make_moves(session, "R")
-        player.keeper.flush()
+        player.writes.flush()
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
         signal.signal(signal.SIGXFSZ, handler)
     assert "free space" in told[0]
-    player.keeper.flush()
+    player.writes.flush()
     assert [entry.score for entry in player.scorebook.entries()] == [10]
 
 
@@ -98,6 +98,6 @@ def test_fog_lifts_only_where_the_player_has_been_and_stays_lifted(player):
     assert session.fog.known == {(0, 0), (0, 1), (1, 0), (1, 1)}
     assert "G" not in session.fog.paid
     make_moves(session, "DDRRUUR")
-    player.keeper.flush()
+    player.writes.flush()
     again = Session(player, level, seed=1).fog
     assert (again.known, again.scores) == (session.fog.known, (session.game.score,))

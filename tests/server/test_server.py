@@ -159,8 +159,8 @@ from pathlib import Path
 from tui_explorer.lab.classroom import Classroom
 from tui_explorer.lab.lab_file import read_lab
 from tui_explorer.server import seat
-from tui_explorer.ui.screens.play import PlayScreen
-PlayScreen.do_train = lambda self: 1 / 0
+from tui_explorer.ui.screens.parts.training import Training
+Training.action_train = lambda self: 1 / 0
 seat._take_terminal = lambda ticket: None
 (room := Classroom.at(Path(sys.argv[1]))).cpu_ledger.touch()
 seat.sit(seat.Ticket(room, read_lab("course"), "sam", "", {"TERM": "xterm"}, 1))

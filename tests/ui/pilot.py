@@ -1,11 +1,14 @@
 """Driving the app without a terminal."""
 
 import asyncio
+import threading
 from contextlib import asynccontextmanager
 
 from tui_explorer import load_level
 from tui_explorer.play.session import Session
 from tui_explorer.ui.app import ExplorerApp
+from tui_explorer.ui.screens.play import PlayScreen
+from tui_explorer.ui.textual_internals import screen_text
 
 
 class Driver:
@@ -18,7 +21,7 @@ class Driver:
 
     @property
     def text(self):
-        return "\n".join(strip.text for strip in self.app.screen._compositor.render_strips())
+        return screen_text(self.app)
 
     async def press(self, keys):
         """Press keys named with spaces between, letting background work finish after each."""
@@ -30,12 +33,13 @@ class Driver:
         await self.pilot.press(*text)
 
     async def settle(self):
-        while self.app.jobs:
-            await asyncio.gather(*[asyncio.to_thread(job.join) for job in list(self.app.jobs)])
+        """Wait for every job, even a cancelled one. Training is left to run."""
+        while (threads := [each for each in threading.enumerate() if each.name == "job"]) or self.app.workers:
+            await asyncio.gather(*[asyncio.to_thread(thread.join) for thread in threads])
             await self.pilot.pause()
 
     async def finish_training(self):
-        for worker in self.session.team.workers:
+        for worker in self.session.workers.all:
             worker.set_speed(float("inf"))
             await asyncio.to_thread(worker.wait)
         self.app.pages()[-1].redraw()
@@ -43,10 +47,10 @@ class Driver:
 
 
 @asynccontextmanager
-async def running(player, level, size=(80, 24), seed=1, **options):
+async def running(player, level, size=(80, 24), seed=1, first_page=PlayScreen, **options):
     session = Session(player, load_level(level) if isinstance(level, str) else level, seed)
     session.resume()
-    app = ExplorerApp(session, **options)
+    app = ExplorerApp(session, first_page, **options)
     async with app.run_test(size=size) as pilot:
         await pilot.pause()
         driver = Driver(pilot)

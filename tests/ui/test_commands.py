@@ -1,12 +1,17 @@
 import pkgutil
-from collections import defaultdict
+import subprocess
+import sys
 from importlib import import_module
 from pathlib import Path
 
 import pytest
+from textual import actions
+from textual.binding import Binding
 
+from tests.helpers import grid
+from tests.ui.pilot import running
 from tui_explorer.text import ascii_twin
-from tui_explorer.ui import commands, screens
+from tui_explorer.ui import screens
 from tui_explorer.ui.screens.page import Page
 
 
@@ -20,19 +25,34 @@ PAGES = [page for page in pages() if page.OFFERS]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.__name__)
-def test_a_screen_explains_itself_and_has_all_of_its_commands(page):
-    keys = [key for binding in page.BINDINGS for key in binding.key.split(",")]
+def test_a_screen_explains_itself_and_gives_each_key_one_command(page):
+    keys = [key for binding in Binding.make_bindings(page.BINDINGS) for key in binding.key.split(",")]
     assert page.ABOUT
     assert len(keys) == len(set(keys))
-    assert all(hasattr(page, f"do_{command.name}") for command in page.OFFERS)
 
 
-def test_a_key_is_the_same_command_everywhere():
-    meanings = defaultdict(set)
-    for command in (*commands.EVERYWHERE, *[command for page in PAGES for command in page.OFFERS]):
-        for key in filter(None, command.keys.split(",")):
-            meanings[key].add(command.name)
-    assert {key: names for key, names in meanings.items() if len(names) > 1} == {}
+WAYS_IN = ("n", "i", "E", "o", "e", "v enter", "X enter", "M", *[f"M {'down ' * n}enter" for n in range(4)])
+
+
+async def test_every_command_reaches_an_action(player):
+    seen = set()
+    async with running(player, grid("S.G")) as app:
+        await app.press("right right")
+        for keys in ("", *WAYS_IN):
+            await app.press(keys)
+            seen.add(type(page := app.app.screen))
+            for command in page.OFFERS:
+                part, name, _ = actions.parse(command.action)
+                assert hasattr(vars(page)[part] if part else page, f"action_{name}"), command
+            await app.press("q " * (len(app.app.pages()) - 1))
+    assert {page.__name__ for page in set(PAGES) - seen} == {"LabScreen", "InstructorScreen"}
+
+
+def test_other_screens_load_on_first_use():
+    code = "import sys, tui_explorer.ui.screens.play; print(*sys.modules)"
+    imported = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    loaded = {page.__name__ for page in PAGES if page.__module__ in imported}
+    assert loaded == {"PlayScreen"}
 
 
 def test_every_character_that_we_draw_has_an_ascii_twin():

@@ -17,7 +17,7 @@ async def test_a_sweep_fills_in_and_a_cell_opens_its_agent(player, home):
         expected = app.app.screen.sweep.tallies[5].column("expected_score")[0]
         await app.press("enter")
         await app.finish_training()
-        snapshot = app.session.team.snapshot
+        snapshot = app.session.workers.snapshot
         assert (snapshot.agent.settings.algorithm, snapshot.agent.settings.alpha) == ("sarsa", 0.3)
         assert snapshot.greedy_score == expected
     assert len(list(home.exports.glob("*.csv"))) == 2

@@ -4,8 +4,8 @@ import asyncio
 import threading
 
 import pytest
-from tests.learning.test_waste import DYNA_ROUTE
 
+from tests.coaching.test_waste import DYNA_ROUTE
 from tests.helpers import cli_json, grid, play
 from tests.lab.test_labs import LAB, write_lab
 from tests.ui.pilot import running
@@ -18,7 +18,7 @@ KEYS = {"U": "up", "R": "right", "D": "down", "L": "left"}
 
 
 def medals(player):
-    player.keeper.flush()
+    player.writes.flush()
     return [entry.medal for entry in player.scorebook.rated_entries()]
 
 
@@ -43,7 +43,7 @@ async def test_waste_is_not_blamed_for_what_a_mistake_lost(player):
     "peek", ["m m m m", "n m q", "i n q", "E q", "e q", "o e q q", "M enter q q", "b b m m m m"]
 )
 async def test_any_look_at_the_answer_forfeits_the_medal_even_after_quitting(player, home, peek):
-    level = player.save_level(grid("S./#G", 'name = "mine"').spec)
+    level = player.levels.save(grid("S./#G", 'name = "mine"').spec)
     async with running(player, level) as app:
         await app.press(f"right down r right {peek}")
         assert "mine · no medal" in app.text
@@ -80,7 +80,7 @@ async def test_a_review_in_the_middle_of_a_race_counts(player):
 
 async def test_the_perfect_opponent_s_table_is_not_shown(player):
     async with running(player, "nim") as app:
-        app.session.face("perfect", app.session.optimal_agent(1.0), second=False)
+        app.session.face("perfect", app.session.solver.optimal_agent(1.0), second=False)
         await app.press("right")
         assert "Against: perfect" in app.text
         assert "1.000" not in app.text
@@ -91,12 +91,12 @@ async def test_a_helped_game_earns_no_tick_here_or_from_the_grader(tmp_path, hom
     (tmp_path / "in").mkdir()
     lab = read_lab(path)
     player = Player(home, enrolment=Enrolment(lab, "Al", hand_in=tmp_path / "in" / "al.json"))
-    async with running(player, lab.stops[0].level()) as app:
+    async with running(player, lab.levels[0].level()) as app:
         for keys, ticks in (("m right right", 0), ("m m m r right right", 1)):
             await app.press(keys)
-            player.keeper.flush()
+            player.writes.flush()
             (row,) = cli_json("grade", path, tmp_path / "in")
-            assert sum(player.tasks_done) == row["tasks_done"] == ticks
+            assert sum(player.coursework.tasks_done) == row["tasks_done"] == ticks
 
 
 async def test_medals_belong_to_the_map_that_they_were_won_on(player, home):
@@ -114,7 +114,7 @@ async def test_medals_belong_to_the_map_that_they_were_won_on(player, home):
 
 async def test_leaving_the_picker_stops_its_solver(player, monkeypatch):
     player.scorebook.add(play(grid("S.G"), "RR"), "play")
-    level = player.save_level(grid("S..G", 'name = "mine"').spec)
+    level = player.levels.save(grid("S..G", 'name = "mine"').spec)
     player.scorebook.add(play(level, "RRR"), "play")
     began, left = threading.Event(), threading.Event()
 

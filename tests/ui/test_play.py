@@ -46,7 +46,7 @@ async def test_the_form_refuses_bad_values_and_then_trains(player):
 async def test_workers_run_side_by_side_while_the_player_moves(player):
     async with running(player, "frozen-lake-8") as app:
         await app.press("minus minus minus t t x left_square_bracket p up")
-        first, second = app.session.team.workers
+        first, second = app.session.workers.all
         second.wait()
         assert (first.paused, second.snapshot.status, len(app.session.game.moves)) == (True, "stopped", 1)
 
@@ -66,7 +66,10 @@ async def test_an_agent_is_saved_and_loaded(player):
         await app.press("t")
         await app.finish_training()
         await app.press("ctrl+s ctrl+o")
-        assert (app.session.team.snapshot.status, app.session.team.snapshot.greedy_score) == ("loaded", -13)
+        assert (app.session.workers.snapshot.status, app.session.workers.snapshot.greedy_score) == (
+            "loaded",
+            -13,
+        )
 
 
 async def test_ascii_covers_every_screen(player):
@@ -133,20 +136,20 @@ async def test_opening_the_same_level_again_loses_no_move(player):
 async def test_agents_survive_opening_a_level_again(player):
     async with running(player, "cliff") as app:
         await app.press("t p o enter")
-        assert app.session.team.snapshot.active
+        assert app.session.workers.snapshot.active
         await app.press("p")
         await app.finish_training()
-        table = app.session.team.snapshot.agent.q
+        table = app.session.workers.snapshot.agent.q
         for keys in ("b b", "o down enter o up enter"):
             await app.press(keys)
-            assert [worker.snapshot.agent.q is table for worker in app.session.team.workers] == [True]
+            assert [worker.snapshot.agent.q is table for worker in app.session.workers.all] == [True]
         await app.press("t")
-        assert app.session.team.selected.number == 2
+        assert app.session.workers.selected.number == 2
 
 
 async def test_keys_typed_after_q_are_not_played(player):
     async with running(player, "cliff") as app:
         screen = app.app.screen
-        for command in (("move", 0), ("quit",), ("move", 1), ("train",)):
-            screen.action_do(*command)
-        assert (app.session.game.actions, app.session.team.workers) == ([0], [])
+        for command in ("steering.move(0)", "leave", "steering.move(1)", "training.train"):
+            await screen.run_action(command)
+        assert (app.session.game.actions, app.session.workers.all) == ([0], [])

@@ -11,27 +11,29 @@ async def test_one_key_takes_the_advice(player):
         assert "A Take advice" in app.text and "With gamma 0.995" in app.text
         await app.press("A")
         await app.finish_training()
-        assert app.session.team.snapshot.greedy_score == 10
+        assert app.session.workers.snapshot.greedy_score == 10
         assert "A Take advice" not in app.text
 
 
 async def test_the_form_gives_what_the_command_line_does(player):
     async with running(player, "gems") as app:
         await app.press("T right enter")
-        assert app.session.team.settings == train("gems", algorithm="sarsa", seed=1).agent.settings
+        assert app.session.workers.settings == train("gems", algorithm="sarsa", seed=1).agent.settings
         await app.press("T down 0 . 1")
         assert "initial q        0 " in app.text
         await app.press("enter")
-        assert app.session.team.settings == train("gems", algorithm="sarsa", alpha=0.1, seed=1).agent.settings
+        assert (
+            app.session.workers.settings == train("gems", algorithm="sarsa", alpha=0.1, seed=1).agent.settings
+        )
         await app.press("T down backspace enter")
-        assert app.session.team.settings.initial_q == 30
+        assert app.session.workers.settings.initial_q == 30
 
 
 async def test_the_figures_are_the_real_alpha_and_the_greedy_policys_success(player):
     async with running(player, "textbook", size=(140, 40)) as app:
         app.session.train(Options(epsilon=0.1, steps=50_000))
         await app.finish_training()
-        alpha = app.session.team.snapshot.update.alpha
+        alpha = app.session.workers.snapshot.update.alpha
         assert alpha < 0.1 and f"α {alpha:.2g} " in app.text
     async with running(player, "dyna-maze") as app:
         app.session.train(Options(episodes=30, gamma=1.0, epsilon=1.0, initial_q=1.0))
@@ -45,4 +47,4 @@ async def test_a_trainer_that_fails_says_so(player, monkeypatch):
         await app.press("t")
         await app.finish_training()
         assert "Training failed: MemoryError" in app.text
-        assert not app.session.team.snapshot.active
+        assert not app.session.workers.snapshot.active

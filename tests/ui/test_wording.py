@@ -13,15 +13,22 @@ from tui_explorer import load_level
 from tui_explorer.lab.lab_file import read_lab
 from tui_explorer.play.player import Enrolment, Limits, Player
 from tui_explorer.training.agent import Agent
-from tui_explorer.ui.views.board import board
+from tui_explorer.ui.presenters import presenter_for
 from tui_explorer.ui.views.canvas import Canvas
 from tui_explorer.ui.views.scene import Scene
 from tui_explorer.ui.views.table import TableView
-from tui_explorer.ui.views.words import banner
 from tui_explorer.world.options import Options
 
 SUFFIXES = {"k": "e3", "M": "e6", "B": "e9", "T": "e12"}
 VALUES = st.floats(-2, 2) | st.floats(-2000, 2000) | st.floats(-1e18, 1e18) | st.sampled_from([-0.5, -99.96])
+
+
+def board(scene):
+    return presenter_for(scene.level).board(scene)
+
+
+def banner(game):
+    return presenter_for(game.level).banner(game)
 
 
 def painted(view, width, height):
@@ -66,12 +73,12 @@ def lab_with_its_own_cliff(folder):
 
 async def test_repeat_runs_the_lab_s_own_file(tmp_path, home):
     lab = lab_with_its_own_cliff(tmp_path)
-    async with running(Player(home, enrolment=Enrolment(lab, "Al")), lab.stops[0].level()) as app:
+    async with running(Player(home, enrolment=Enrolment(lab, "Al")), lab.levels[0].level()) as app:
         app.session.train(Options(steps=300))
         await app.finish_training()
         await app.press("y")
         again = cli_json(*shlex.split(app.app.clipboard)[1:])
-        assert again["q"] == app.session.team.snapshot.agent.by_name()["q"]
+        assert again["q"] == app.session.workers.snapshot.agent.by_name()["q"]
         await app.press("q X enter y")
         assert shlex.split(app.app.clipboard)[1:3] == ["sweep", str(tmp_path / "cliff.txt")]
 
@@ -79,5 +86,5 @@ async def test_repeat_runs_the_lab_s_own_file(tmp_path, home):
 def test_repeat_on_a_server_names_the_file_without_the_server_s_folders(tmp_path, home):
     lab = lab_with_its_own_cliff(tmp_path)
     player = Player(home, Limits(hosted=True), Enrolment(lab, "Al"))
-    levels = [*(stop.level() for stop in lab.stops), player.save_level(grid("SG", 'name = "own"').spec)]
-    assert [player.command_line_name(level) for level in levels] == ["cliff.txt", "mud", "own.toml"]
+    levels = [*(stop.level() for stop in lab.levels), player.levels.save(grid("SG", 'name = "own"').spec)]
+    assert [player.levels.command_line_name(level) for level in levels] == ["cliff.txt", "mud", "own.toml"]

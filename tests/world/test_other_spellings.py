@@ -72,7 +72,7 @@ async def test_the_game_and_the_editor_say_so_and_the_editor_does_not_save_it(pl
 async def test_games_and_labs_on_such_a_level_still_open(tmp_path, player):
     (tmp_path / "far.toml").write_text(CORRIDOR.format(3))
     (lab := tmp_path / "lab.toml").write_text('[[level]]\nid = "far.toml"')
-    level = read_lab(str(lab)).stops[0].level()
+    level = read_lab(str(lab)).levels[0].level()
     async with running(player, level) as app:
         await app.press("right right right")
     assert cli_json("review", "--game", 1)["score"] == play(level, "RRR").score == -3

@@ -63,7 +63,7 @@ async def test_the_editor_changes_only_what_was_edited(player, home):
 def test_a_copy_under_a_new_name_has_the_comments_too(player, home):
     home.levels.mkdir(parents=True)
     (home.levels / "week3.toml").write_text(TABLES)
-    player.save_level(load_level("week3").spec, replacing="week3")
+    player.levels.save(load_level("week3").spec, replacing="week3")
     assert (home.levels / "mine.toml").read_text() == TABLES
 
 

@@ -89,7 +89,8 @@ def board(data: Path | None, ascii_only: bool) -> None:
     """Show the class, for a projector."""
     from tui_explorer.lab.classroom import Classroom
     from tui_explorer.lab.lab_file import Lab
-    from tui_explorer.play.player import Enrolment, Player
+    from tui_explorer.play.coursework import Enrolment
+    from tui_explorer.play.player import Player
     from tui_explorer.play.session import Session
     from tui_explorer.storage.home import Home
     from tui_explorer.ui.app import ExplorerApp
@@ -102,7 +103,7 @@ def board(data: Path | None, ascii_only: bool) -> None:
     player = Player(
         Home.at(classroom.folder / "instructor"), enrolment=Enrolment(lab, "", classroom=classroom)
     )
-    launch(ExplorerApp(Session(player, lab.stops[0].level(), seed=0), ascii_only, InstructorScreen))
+    launch(ExplorerApp(Session(player, lab.levels[0].level(), seed=0), InstructorScreen, ascii_only))
 
 
 @click.command()

@@ -61,7 +61,8 @@ def lab(lab_name: str, name: str, hand_in: Path | None, seed: str | None, ascii_
     """Do a lab on this machine, and keep a hand-in file up to date."""
     from tui_explorer.lab.hand_in import check_replaceable
     from tui_explorer.lab.lab_file import read_lab
-    from tui_explorer.play.player import Enrolment, Player
+    from tui_explorer.play.coursework import Enrolment
+    from tui_explorer.play.player import Player
     from tui_explorer.storage.home import Home
     from tui_explorer.storage.scorebook import Scorebook
 
@@ -89,7 +90,7 @@ def _open(
     has_unicode = prepare_terminal()
     session = Session(player, level, random.randrange(1, 10_000) if chosen_seed is None else chosen_seed)
     session.resume(only_seed=chosen_seed)
-    launch(ExplorerApp(session, ascii_only or not has_unicode, partial(PlayScreen, guest)))
+    launch(ExplorerApp(session, partial(PlayScreen, guest), ascii_only or not has_unicode))
 
 
 COMMANDS = (play, lab)

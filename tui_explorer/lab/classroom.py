@@ -13,7 +13,7 @@ from msgspec import Struct
 from tui_explorer import files
 from tui_explorer.coaching.review import review_game
 from tui_explorer.errors import ExplorerError
-from tui_explorer.lab.lab_file import Lab, Stop
+from tui_explorer.lab.lab_file import Lab, LabLevel
 from tui_explorer.lab.standing import Standing, no_standing, standing, work_in
 from tui_explorer.planning.solver import Solver
 from tui_explorer.storage.home import Home
@@ -91,8 +91,8 @@ class Classroom:
 class Mistakes:
     """Where a class errs on one level. Each game is reviewed once."""
 
-    def __init__(self, classroom: Classroom, stop: Stop) -> None:
-        self._classroom, self._stop, self.level = classroom, stop, stop.level()
+    def __init__(self, classroom: Classroom, lab_level: LabLevel) -> None:
+        self._classroom, self._lab_level, self.level = classroom, lab_level, lab_level.level()
         self._solver = Solver(self.level)
         self._reviewed: dict[str, int] = {}
         self.count: Counter[int] = Counter()  # by state
@@ -101,7 +101,7 @@ class Mistakes:
         count = self.count.copy()  # the screen's thread is reading the old one
         for each in board.standings:
             seen = self._reviewed.get(each.name, 0)
-            if each.games.get(self._stop.id, 0) <= seen:
+            if each.games.get(self._lab_level.id, 0) <= seen:
                 continue
             with suppress(ExplorerError):  # one damaged scorebook does not hide the class
                 book = Scorebook(self._classroom.home(each.name).scorebook)

@@ -59,12 +59,12 @@ class HandIn(Struct):
 def _body(lab: Lab, name: str, book: Scorebook) -> Body:
     played = {entry.fingerprint for entry in book.entries()}
     games = [
-        Played(stop.fingerprint, game.seed, game.second, game.actions, game.score)
-        for stop in lab.stops
-        if stop.fingerprint in played
-        for game in book.games(stop.level(), with_helped=False)
+        Played(lab_level.fingerprint, game.seed, game.second, game.actions, game.score)
+        for lab_level in lab.levels
+        if lab_level.fingerprint in played
+        for game in book.games(lab_level.level(), with_helped=False)
     ]
-    levels = [stop.fingerprint for stop in lab.stops]
+    levels = [lab_level.fingerprint for lab_level in lab.levels]
     return Body(name, lab.name, levels, games, stored_work(book, Training), stored_work(book, Answer))
 
 
@@ -125,7 +125,7 @@ def grade_folder(lab: Lab, folder: Path, progress: Progress = ignore) -> list[St
 class Grader:
     def __init__(self, lab: Lab) -> None:
         self.lab = lab
-        self._solvers = {stop.fingerprint: Solver(stop.level()) for stop in lab.stops}
+        self._solvers = {lab_level.fingerprint: Solver(lab_level.level()) for lab_level in lab.levels}
         self._retrain = cache(self._score_of_run)
 
     def grade(self, body: Body) -> Standing:
@@ -134,26 +134,21 @@ class Grader:
         try:
             skills = [(game.level, self._skill(game)) for game in body.games if game.level in self._solvers]
             repeated, too_long = [], False
-            for stop, task in self.lab.tasks:
-                if task.kind != "train" or (run := proof(stop, task, body.trainings)) is None:
+            for lab_level, task in self.lab.tasks:
+                if task.kind != "train" or (run := proof(lab_level, task, body.trainings)) is None:
                     continue
                 if (score := self._retrain(run)) is None:
                     too_long = True
                 elif abs(score - run.score) < 1e-6:
                     repeated.append(run)
                 else:
-                    raise ValueError(f"a run on {stop.id} does not give its score")
+                    raise ValueError(f"a run on {lab_level.id} does not give its score")
             result = standing(self.lab, plain(body.name), Work(skills, repeated, body.answers))
         except (ExplorerError, ValueError, KeyError, ArithmeticError) as error:
             raise ExplorerError(f"altered ({error})", "Ask for the file as the game wrote it.") from None
-        changed = (
-            ""
-            if set(body.levels) == self._solvers.keys()
-            else "made with other levels; only shared ones count"
-        )
-        return replace(
-            result, problem=changed or "a run is too long to repeat, and is not counted" * too_long
-        )
+        if set(body.levels) != self._solvers.keys():
+            return replace(result, problem="made with other levels; only shared ones count")
+        return replace(result, problem="a run is too long to repeat, and is not counted" if too_long else "")
 
     def _skill(self, played: Played) -> float:
         solver = self._solvers[played.level]

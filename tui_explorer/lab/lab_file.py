@@ -3,7 +3,7 @@
 import math
 from pathlib import Path
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from tui_explorer import files, forms
 from tui_explorer.errors import ExplorerError, located, suggest
@@ -19,7 +19,7 @@ from tui_explorer.world.level_file import SUFFIXES, parse_level
 from tui_explorer.world.options import Options
 
 
-class StopSpec(Struct):
+class LabLevelSpec(Struct):
     id: str
     hide_agent: bool | None = None
     lock: Options = Options()
@@ -30,10 +30,10 @@ class LabSpec(Struct, kw_only=True):
     name: str = ""
     hide_agent: bool = False
     lock: Options = Options()
-    level: list[StopSpec]
+    level: list[LabLevelSpec]
 
 
-class Stop(Struct, frozen=True):
+class LabLevel(Struct, frozen=True):
     """One level of a lab."""
 
     id: str
@@ -51,20 +51,22 @@ class Stop(Struct, frozen=True):
 
 class Lab(Struct, frozen=True):
     name: str
-    stops: list[Stop]
+    levels: list[LabLevel] = field(name="stops")  # as lab.json has it
 
     @property
-    def tasks(self) -> list[tuple[Stop, Task]]:
-        return [(stop, task) for stop in self.stops for task in stop.tasks]
+    def tasks(self) -> list[tuple[LabLevel, Task]]:
+        return [(lab_level, task) for lab_level in self.levels for task in lab_level.tasks]
 
-    def stop_for(self, level: Level) -> Stop | None:
-        return next((stop for stop in self.stops if stop.fingerprint == level.fingerprint), None)
+    def find(self, level: Level) -> LabLevel | None:
+        return next((each for each in self.levels if each.fingerprint == level.fingerprint), None)
 
 
 def read_lab(name: str) -> Lab:
     """A shipped lab's id, or a path."""
     if name.lower() == "course":  # every shipped level, and no tasks
-        return _build(LabSpec(name="The course", level=[StopSpec(level_id) for level_id in COURSE]), Path())
+        return _build(
+            LabSpec(name="The course", level=[LabLevelSpec(level_id) for level_id in COURSE]), Path()
+        )
     shipped = {path.stem: path for path in (SHIPPED / "labs").glob("*.toml")}
     path = shipped.get(name.lower(), Path(name))
     if not path.suffix and not path.exists():
@@ -79,19 +81,21 @@ def read_lab(name: str) -> Lab:
 def _build(spec: LabSpec, path: Path) -> Lab:
     if not spec.level:
         raise ExplorerError("the lab has no levels", "Add a [[level]] with an id.")
-    stops: list[Stop] = []
+    levels: list[LabLevel] = []
     for entry in spec.level:
         with located(f"level '{entry.id}'"):
-            stop = _stop(spec, entry, path.parent)
-            if any(other.id == stop.id or other.fingerprint == stop.fingerprint for other in stops):
+            lab_level = _lab_level(spec, entry, path.parent)
+            if any(
+                other.id == lab_level.id or other.fingerprint == lab_level.fingerprint for other in levels
+            ):
                 raise ExplorerError(
                     "this level, or one of its name, is listed already", "List each level once."
                 )
-            stops.append(stop)
-    return Lab(plain(spec.name or path.stem, limit=60), stops)
+            levels.append(lab_level)
+    return Lab(plain(spec.name or path.stem, limit=60), levels)
 
 
-def _stop(spec: LabSpec, entry: StopSpec, folder: Path) -> Stop:
+def _lab_level(spec: LabSpec, entry: LabLevelSpec, folder: Path) -> LabLevel:
     is_file = Path(entry.id).suffix.lower() in SUFFIXES
     level = load_level(folder / entry.id if is_file else entry.id)
     solver, lock = Solver(level), entry.lock.over(spec.lock.over(Options()))
@@ -110,8 +114,8 @@ def _stop(spec: LabSpec, entry: StopSpec, folder: Path) -> Stop:
             clashes += [name for name, most in task.up_to.given().items() if locked.get(name, most) > most]
             if clashes:
                 raise ExplorerError(f"the lock on {clashes[0]} rules this task out", "Change one of the two.")
-    hide_agent = spec.hide_agent if entry.hide_agent is None else entry.hide_agent
+    hidden = spec.hide_agent if entry.hide_agent is None else entry.hide_agent
     level_id = Path(entry.id).stem.lower() if is_file else level.id
     path = folder / entry.id if is_file else level_paths(Home.default()).get(level.id, Path(entry.id))
     file = "" if path.parent == SHIPPED else storable(str(path.absolute()))
-    return Stop(level_id, level.source, level.fingerprint, solver.par, hide_agent, lock, entry.task, file)
+    return LabLevel(level_id, level.source, level.fingerprint, solver.par, hidden, lock, entry.task, file)

@@ -39,7 +39,7 @@ class Task(Struct, frozen=True):
 
     def check(self, par: float) -> None:
         needed = {"skill": ["at_least"], "train": ["at_least", "at_most"], "quiz": ["questions"]}[self.kind]
-        allowed = {"kind", "text", *needed, *["using", "up_to"] * (self.kind == "train")}
+        allowed = {"kind", "text", *needed, *(["using", "up_to"] if self.kind == "train" else [])}
         given = {key for key in self.__struct_fields__ if getattr(self, key) not in (None, Options())}
         if extra := sorted(given - allowed):
             raise ExplorerError(f"a {self.kind} task has no '{extra[0]}'", "Remove it, or change the kind.")
@@ -74,4 +74,4 @@ class Task(Struct, frozen=True):
             return f"Play a game with a skill of {target}."
         terms = [f"{name} {value}" for name, value in self.using.given().items()]
         terms += [f"{name} up to {value}" for name, value in self.up_to.given().items()]
-        return f"Train an agent that expects {target}{', with ' * bool(terms)}{', '.join(terms)}."
+        return f"Train an agent that expects {target}{', with ' if terms else ''}{', '.join(terms)}."

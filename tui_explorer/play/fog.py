@@ -2,6 +2,7 @@
 
 from tui_explorer.world.game import Game, Move
 from tui_explorer.world.grid import Cell, GridLevel
+from tui_explorer.world.level import Level
 
 
 class Fog:
@@ -10,6 +11,11 @@ class Fog:
         self.known: frozenset[Cell] = frozenset()
         self.paid: frozenset[str] = frozenset()  # the tiles whose reward has been earned
         self.scores: tuple[float, ...] = ()
+
+    @classmethod
+    def over(cls, level: Level) -> "Fog | None":
+        """Only a grid has a map to hide."""
+        return cls(level) if isinstance(level, GridLevel) else None
 
     def see(self, game: Game, last: int = 0) -> None:
         """Take in a game's start and its moves, or only its last few."""

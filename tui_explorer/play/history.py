@@ -25,7 +25,7 @@ def load_or_error(player: Player, level_id: str, progress: Progress) -> Level | 
     with _COMPILING:
         progress(0)
         try:
-            return player.load_level(level_id)
+            return player.levels.load(level_id)
         except ExplorerError as error:
             return error
 
@@ -35,7 +35,7 @@ def histories(player: Player, progress: Progress) -> dict[str, History]:
     played, found = defaultdict(list), {}
     for entry in reversed(player.read(lambda book: book.entries())):
         played[entry.level_id].append(entry)
-    for level_id in player.level_ids():
+    for level_id in player.levels.ids():
         if not (games := played[storable(level_id)]):
             continue
         level = load_or_error(player, level_id, progress)
@@ -49,5 +49,5 @@ def rated_histories(player: Player, progress: Progress) -> dict[str, History]:
     """The same, once every game has been reviewed. That may mean solving levels."""
     with _RATING:
         player.read(lambda book: book.rated_entries(progress=progress))
-    player.take_stock()
+    player.coursework.update()
     return histories(player, progress)

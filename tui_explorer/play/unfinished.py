@@ -1,14 +1,12 @@
 """What is stored of a game that was cut off."""
 
-import zlib
 from contextlib import suppress
-from typing import NamedTuple, TypeVar
+from functools import partial
+from typing import TypeVar
 
 import msgspec
-import numpy as np
 
-from tui_explorer.storage.scorebook import Scorebook
-from tui_explorer.training.agent import Agent
+from tui_explorer.play.player import Player
 from tui_explorer.world.level import Level
 
 State = TypeVar("State", bound=msgspec.Struct)
@@ -21,47 +19,30 @@ class SavedGame(msgspec.Struct):
     helped: bool = False
 
 
-class Rival(NamedTuple):
-    """Who makes the other moves of a two-player game."""
+class Unfinished:
+    """One level's work in progress, by mode: a game, a race, an opponent or a draft."""
 
-    name: str
-    agent: Agent
-    stays: bool = True  # for the next game too
+    def __init__(self, player: Player, level: Level) -> None:
+        self._player, self._level = player, level
 
+    def keep(self, mode: str, state: msgspec.Struct | None) -> None:
+        self._player.writes.submit(partial(self.write, mode, state))
 
-class SavedRival(msgspec.Struct):
-    name: str
-    table: bytes
-    stays: bool
-    was_learned: bool
+    def write(self, mode: str, state: msgspec.Struct | None) -> None:
+        text = None if state is None else msgspec.json.encode(state).decode()
+        self._player.scorebook.keep_unfinished(self._level, mode, text)
 
-    @classmethod
-    def of(cls, rival: Rival) -> "SavedRival":
-        table = zlib.compress(rival.agent.q.astype("<f8").tobytes(), 1)
-        return cls(rival.name, table, rival.stays, rival.agent.chosen is None)
+    def kept(self, mode: str, kind: type[State]) -> State | None:
+        return next(iter(self._player.read(lambda _: self._stored(mode, kind))), None)
 
-    def restored(self, level: Level) -> Rival | None:
-        try:
-            q = np.frombuffer(zlib.decompress(self.table), "<f8").reshape(level.model.allowed.shape)
-        except (zlib.error, ValueError):
-            return None
-        chosen = None if self.was_learned else q.argmax(axis=1)
-        return Rival(self.name, Agent(level, q, chosen=chosen), self.stays)
+    def _stored(self, mode: str, kind: type[State]) -> list[State]:
+        with suppress(msgspec.DecodeError):
+            texts = self._player.scorebook.unfinished(self._level, mode)
+            return [msgspec.json.decode(text, type=kind) for text in texts]
+        return []
 
-
-def store(book: Scorebook, level: Level, mode: str, state: msgspec.Struct | None) -> None:
-    book.keep_unfinished(level, mode, None if state is None else msgspec.json.encode(state).decode())
-
-
-def stored(book: Scorebook, level: Level, mode: str, kind: type[State]) -> list[State]:
-    """One state or none."""
-    with suppress(msgspec.DecodeError):
-        return [msgspec.json.decode(text, type=kind) for text in book.unfinished(level, mode)]
-    return []
-
-
-def mark_waiting_games(book: Scorebook, level: Level, open_mode: str) -> None:
-    """The level's answer was shown while these games were put aside."""
-    for mode in {"play", "fog"} - {open_mode}:
-        for saved in stored(book, level, mode, SavedGame):
-            store(book, level, mode, msgspec.structs.replace(saved, helped=True))
+    def mark_helped(self, open_mode: str) -> None:
+        """The level's answer was shown while its other games were put aside."""
+        for mode in {"play", "fog"} - {open_mode}:
+            for saved in self._stored(mode, SavedGame):
+                self.write(mode, msgspec.structs.replace(saved, helped=True))

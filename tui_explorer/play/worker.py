@@ -15,8 +15,9 @@ from tui_explorer.coaching.measured import Checkpoint, MeasuredRun
 from tui_explorer.errors import ExplorerError
 from tui_explorer.planning.solver import Solver
 from tui_explorer.play.cpu import CpuShare, yield_to_keys
+from tui_explorer.play.job import Job
 from tui_explorer.play.pace import WATCH_SECONDS, steps_due
-from tui_explorer.progress import Cancelled
+from tui_explorer.progress import Cancelled, Progress
 from tui_explorer.text import plain
 from tui_explorer.training.agent import Agent
 from tui_explorer.training.run import FOREVER, Curve, Update
@@ -58,7 +59,6 @@ class Worker:
     def __init__(self, number: int, snapshot: Snapshot, asked: Options) -> None:
         self.number, self.snapshot, self.asked = number, snapshot, asked
         self.speed, self.paused = 1.0, False
-        self._stopping = False
         self._wake = threading.Event()
 
     def set_speed(self, speed: float) -> None:
@@ -70,8 +70,7 @@ class Worker:
         self._wake.set()
 
     def stop(self) -> None:
-        self._stopping = True
-        self._wake.set()
+        pass
 
     def wait(self) -> None:
         pass
@@ -91,20 +90,24 @@ class Trainer(Worker):
         published: Callable[[Snapshot], None],
     ) -> None:
         settings = resolve(solver.level, lock.over(asked))
-        self._run, self._lock = MeasuredRun(solver, settings), lock
+        self._job = Job(cpu, name=f"trainer {number}")
+        self._run, self._lock = MeasuredRun(solver.reporting_to(self._job.progress), settings), lock
         super().__init__(number, Snapshot(self._run.agent(), epsilon=settings.epsilon), asked)
         self.speed, self._cpu, self._published = speed, cpu, published
         self._tick = max(tick, self._run.q.size / 5e6)  # a large table takes a while to copy
         self._watched = self._busy = 0.0
-        self._thread = threading.Thread(target=self._work, daemon=True, name=f"trainer {number}")
 
     def start(self) -> None:
-        self._thread.start()
+        self._job.start(self._work)
+
+    def stop(self) -> None:
+        self._job.cancelled.set()
+        self._wake.set()
 
     def wait(self) -> None:
-        self._thread.join()
+        self._job.wait()
 
-    def _work(self) -> None:
+    def _work(self, progress: Progress) -> None:
         try:
             yield_to_keys()
             self._train()
@@ -119,7 +122,7 @@ class Trainer(Worker):
         try:
             run.solver.check_converges(run.settings.gamma)
             run.advance(0)  # compiling is not watching time
-            while not run.done and not self._stopping:
+            while not run.done and not self._job.cancelled.is_set():
                 self._one_tick()
             if run.done and (advice := advise(run, run.solver, self.asked, self._lock)):
                 remark, changes = advice.sentence, advice.changes
@@ -132,7 +135,7 @@ class Trainer(Worker):
     def _one_tick(self) -> None:
         run, began = self._run, time.monotonic()
         self._wake.clear()
-        if self.paused and not self._stopping:
+        if self.paused and not self._job.cancelled.is_set():
             self._publish("paused")
             self._wake.wait()
             return

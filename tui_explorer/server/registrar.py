@@ -28,10 +28,10 @@ class Registrar:
 
     def train_agents(self, cores: float) -> None:
         cpu = CpuShare(self._classroom.cpu_ledger, cores)
-        for stop in self._lab.stops:
-            level = stop.level()
-            run = Run(level, resolve(level, stop.lock)).finish(lambda share: cpu.rest())
-            self._agent = self._agent | {stop.id: Solver(level).evaluate(run.policy()).score}
+        for lab_level in self._lab.levels:
+            level = lab_level.level()
+            run = Run(level, resolve(level, lab_level.lock)).finish(lambda share: cpu.rest())
+            self._agent = self._agent | {lab_level.id: Solver(level).evaluate(run.policy()).score}
 
     def publish(self, online: Collection[str], running: bool = True) -> None:
         standings = [replace(self._standing(name), online=name in online) for name in self._classroom.names()]

@@ -12,12 +12,15 @@ from dataclasses import dataclass
 from tui_explorer.lab.classroom import Classroom
 from tui_explorer.lab.lab_file import Lab
 from tui_explorer.locales import LOCALE_VARIABLES, rules_out_unicode
+from tui_explorer.play.coursework import Enrolment
 from tui_explorer.play.cpu import CpuShare
-from tui_explorer.play.player import Enrolment, Limits, Player
+from tui_explorer.play.player import Limits, Player
 from tui_explorer.play.session import Session
 from tui_explorer.server.log import start_log
 from tui_explorer.ui.app import ExplorerApp
 from tui_explorer.ui.launch import launch, prepare_terminal
+from tui_explorer.ui.screens.play import PlayScreen
+from tui_explorer.ui.textual_internals import RaisesCrashes
 
 log = logging.getLogger(__name__)
 
@@ -36,11 +39,8 @@ class Ticket:
     training_cores: float
 
 
-class HostedApp(ExplorerApp):
-    def _print_error_renderables(self) -> None:
-        """Textual would show the student the source and its variables."""
-        if self._exception:
-            raise self._exception
+class HostedApp(RaisesCrashes, ExplorerApp):
+    """Textual would show the student the source and its variables."""
 
 
 def sit(ticket: Ticket) -> None:
@@ -58,7 +58,7 @@ def sit(ticket: Ticket) -> None:
         player = Player(ticket.classroom.home(ticket.name), limits, enrolment)
         session = Session(player, player.last_level(), random.SystemRandom().randrange(1, 10_000))
         session.resume()
-        launch(app := HostedApp(session, ascii_only=is_plain))
+        launch(app := HostedApp(session, PlayScreen, ascii_only=is_plain))
     except Exception:
         log.exception("%s: crashed", ticket.name)
         os.write(1, SORRY.encode())

@@ -62,8 +62,8 @@ class Setup:
 
 class Server:
     def __init__(self, classroom: Classroom, lab: Lab, setup: Setup) -> None:
-        for stop in lab.stops:
-            stop.level().check_fits(HOSTED_STATES)
+        for lab_level in lab.levels:
+            lab_level.level().check_fits(HOSTED_STATES)
         self._classroom, self._lab, self._setup = classroom, lab, setup
         self._accounts, self._registrar = Accounts(classroom), Registrar(classroom, lab)
         self._seated: dict[str, Console] = {}

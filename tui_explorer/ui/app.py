@@ -1,49 +1,80 @@
 """The app: one player, one session at a time, and the background work for both."""
 
 import os
-import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache, partial
 from pathlib import Path
-from typing import ClassVar, TypeVar
+from typing import Any, ClassVar
 
 from textual.app import App
 from textual.binding import Binding, BindingType
+from textual.dom import DOMNode
 from textual.filter import LineFilter
+from textual.screen import Screen
+from textual.widget import Widget
 
 from tui_explorer.errors import ExplorerError
+from tui_explorer.play.job import Job
 from tui_explorer.play.player import Player
-from tui_explorer.play.session import COMMIT_PATIENCE, Session
-from tui_explorer.progress import Cancelled
+from tui_explorer.play.results import COMMIT_PATIENCE
+from tui_explorer.play.session import Session
 from tui_explorer.ui.filters import AsciiOnly, Colourless
-from tui_explorer.ui.screens.page import Page
-from tui_explorer.ui.screens.play import PlayScreen
+from tui_explorer.ui.jobs import Jobs
+from tui_explorer.ui.textual_internals import call_from_signal, driver_of
 from tui_explorer.ui.themes import DARK, SIXTEEN, THEMES, Ink
 from tui_explorer.world.level import Level
 
-Result = TypeVar("Result")
 BYTES_PER_SECOND = 14_000  # what a run may spend on redrawing itself
+
+
+class BasePage(Screen[None]):
+    """What the app knows of a full screen. It imports none, so that any screen can import it."""
+
+    message = ""  # shown until the next command
+
+    def redraw(self) -> None:
+        raise NotImplementedError
+
+    def refused(self, action: str) -> None:
+        """Called when `check_action` has ruled an action out."""
+
+    def session_opened(self) -> None:
+        """Called for the first level, and after each change of level."""
+
+    def put_away(self) -> None:
+        """Save what a hang-up would lose."""
+
+    @contextmanager
+    def attempt(self) -> Iterator[None]:
+        """Around a change: tells the player of an ExplorerError, and redraws."""
+        try:
+            yield
+        except ExplorerError as error:
+            if len(str(error)) < self.size.width - 1:
+                self.message = error.sentence
+            else:
+                _complain(self.app, error.sentence)
+        self.redraw()
 
 
 class ExplorerApp(App[None]):
     TITLE = "Intelligent Explorer"
     CSS_PATH = Path(__file__).with_name("app.tcss")
-    ENABLE_COMMAND_PALETTE = (
-        False  # Textual's can crash on keys typed ahead, and has a command that writes a file
-    )
+    ENABLE_COMMAND_PALETTE = False  # Textual's can crash on keys typed ahead, and can write a file
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c,ctrl+q", "interrupt", priority=True)]
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (64, "-usual"), (120, "-wide")]
     VERTICAL_BREAKPOINTS = [(0, "-low"), (19, "-middling"), (34, "-tall")]
 
     def __init__(
-        self, session: Session, ascii_only: bool = False, first_page: Callable[[], Page] = PlayScreen
+        self, session: Session, first_page: Callable[[], BasePage], ascii_only: bool = False
     ) -> None:
         if not os.environ.get("NO_COLOR"):  # Textual would take an empty one as set
             os.environ.pop("NO_COLOR", None)
         super().__init__()
         self.session, self._first_page = session, first_page
-        self.jobs: set[threading.Thread] = set()
+        self.jobs, self.solving = self.jobs_for(self), self.jobs_for(self)  # x stops the second kind
         self.is_leaving = False
         self.animation_level = "none"
         self.ascii = AsciiOnly(enabled=ascii_only or self.player.preferences.ascii)
@@ -70,17 +101,17 @@ class ExplorerApp(App[None]):
         return [*super().get_line_filters(), *[each for each in self._last_filters if each.enabled]]
 
     def on_mount(self) -> None:
-        self.player.keeper.on_problem = self.complain
-        self.player.on_task_done = self._congratulate
-        if self.player.keeper.problem:
-            self.complain(self.player.keeper.problem)
+        self.player.writes.on_problem = partial(_complain, self)
+        self.player.coursework.on_task_done = self._congratulate
+        if self.player.writes.problem:
+            _complain(self, self.player.writes.problem)
         self.watch(self, "theme", lambda theme: self.player.prefer(theme=theme), init=False)
         self.push_screen(self._first_page())
         self.call_after_refresh(self._begin)
 
     def on_resize(self) -> None:
         """The terminal may have moved or cut what it showed, and frames for the old size may be on their way."""
-        if frames := getattr(self._driver, "frames", None):
+        if frames := getattr(driver_of(self), "frames", None):
             frames.forget()
             self.set_timer(0.1, lambda: (frames.forget(), self.screen.refresh()))
 
@@ -89,44 +120,47 @@ class ExplorerApp(App[None]):
             if self.session.game.over:
                 self.session.restart()
         else:
+            self.workers.cancel_all()  # every job was for the old level
             self.session.close()
-            self.player.keeper.flush(COMMIT_PATIENCE)  # the game just put away may be the one to resume
+            self.player.writes.flush(COMMIT_PATIENCE)  # the game just put away may be the one to resume
             self.session = Session(self.player, level, self.session.seed)
             self.session.resume()
         self._begin()
 
     def _begin(self) -> None:
         self.session.changed = self.request_redraw
-        if self.session.par is None and self.session.solving.share is None:
-            self.in_background(self.session.warm_up)
+        if self.session.par is None and self.solving.share is None:
+            self.solving.start(self.session.find_par, lambda _: self.jobs.start(self.session.warm_up))
         for page in self.pages():
-            page.attempt(page.session_opened)
+            with page.attempt():
+                page.session_opened()
 
-    def in_background(
-        self, work: Callable[[], Result], then: Callable[[Result], object] = lambda result: None
-    ) -> None:
-        """Do `work` on a thread that cannot hold up the exit, and hand its result to `then` on this one."""
+    def jobs_for(self, owner: DOMNode) -> Jobs:
+        return Jobs(owner, partial(Job, self.player.limits.cpu, self.request_redraw), self._job_ended)
 
-        def finish(outcome: Callable[[], object]) -> None:
-            self.jobs.discard(thread)
-            try:
-                outcome()
-            except ExplorerError as error:
-                self.complain(error.sentence)
-                for page in self.pages():
-                    page.message = ""  # it may say that this work is under way
-            except Cancelled:
-                pass
-            self._redraw()
+    def _job_ended(self, error: ExplorerError | None) -> None:
+        if error:
+            _complain(self, error.sentence)
+            for page in self.pages():
+                page.message = ""  # it may say that this work is under way
+        self._redraw()
 
-        def run() -> None:
-            try:
-                self.call_later(finish, partial(then, work()))
-            except Exception as error:  # noqa: BLE001  (raised again on the app's thread)
-                self.call_later(finish, partial(_raise, error))
+    async def run_action(self, action: Any, default_namespace: Any = None, namespaces: Any = None) -> bool:
+        """A page's parts are its namespaces: "training.pause" is `page.training.action_pause`."""
+        if not isinstance(page := default_namespace, BasePage):
+            return await super().run_action(action, default_namespace, namespaces)
+        if page.is_active and not self.is_leaving:  # keys typed ahead may arrive after either has gone
+            with page.attempt():
+                page.message = ""
+                if not await super().run_action(action, page, vars(page)):
+                    page.refused(action)
+        return True
 
-        self.jobs.add(thread := threading.Thread(target=run, daemon=True))
-        thread.start()
+    def use_ascii(self, enabled: bool) -> None:
+        self.ascii.enabled = enabled
+        for screen in self.screen_stack:
+            for widget in screen.walk_children(Widget, with_self=True):
+                widget.refresh()
 
     def request_redraw(self) -> None:
         """Safe from any thread. Requests merge, and wait longer after a frame that was costly to send."""
@@ -148,22 +182,19 @@ class ExplorerApp(App[None]):
             pages[-1].redraw()
 
     def _written(self) -> int:
-        return getattr(self._driver, "bytes_written", 0)
+        return getattr(driver_of(self), "bytes_written", 0)
 
-    def pages(self) -> list[Page]:
-        return [screen for screen in self.screen_stack if isinstance(screen, Page)]
-
-    def complain(self, problem: object) -> None:
-        self.notify(str(problem), severity="error", timeout=12, markup=False)
+    def pages(self) -> list[BasePage]:
+        return [screen for screen in self.screen_stack if isinstance(screen, BasePage)]
 
     def _congratulate(self, wording: str) -> None:
         self.notify(f"✓ Done: {wording} Press c for your tasks.", markup=False)
         self.request_redraw()
 
-    def action_interrupt(self) -> None:
+    async def action_interrupt(self) -> None:
         """Ctrl+C closes a dialog, leaves a screen, and quits from the first."""
-        if isinstance(self.screen, Page):
-            self.screen.action_do("back")
+        if isinstance(self.screen, BasePage):
+            await self.screen.run_action("leave")
         elif len(self.screen_stack) > 1:
             self.screen.dismiss(None)
 
@@ -172,8 +203,7 @@ class ExplorerApp(App[None]):
         self.exit()
 
     def exit_from_signal(self) -> None:
-        if self._loop and not self._loop.is_closed():
-            self._loop.call_soon_threadsafe(self._put_away_and_exit)
+        call_from_signal(self, self._put_away_and_exit)
 
     def _put_away_and_exit(self) -> None:
         self.put_away()  # now, while the screens are still there
@@ -184,9 +214,9 @@ class ExplorerApp(App[None]):
         for page in self.pages():
             page.put_away()
         self.session.close()
-        self.player.take_stock()
-        self.player.keeper.flush(patience=5)
+        self.player.coursework.update()
+        self.player.writes.flush(patience=5)
 
 
-def _raise(error: Exception) -> None:
-    raise error
+def _complain(app: App[Any], problem: str) -> None:
+    app.notify(problem, severity="error", timeout=12, markup=False)

@@ -49,7 +49,7 @@ def launch(app: ExplorerApp) -> NoReturn:
         signal.signal(polite, stop)
     app.run()
     app.put_away()
-    if problem := app.player.keeper.problem:
+    if problem := app.player.writes.problem:
         print(problem, file=sys.stderr, flush=True)
     elif app.player.enrolment and app.player.enrolment.hand_in:
         print(f"Your work is in {app.player.enrolment.hand_in}", file=sys.stderr, flush=True)

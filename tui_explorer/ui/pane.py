@@ -1,7 +1,7 @@
 """The one widget that shows a view. It redraws only the rows that changed."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 from rich.segment import Segment
 from textual import events
@@ -11,10 +11,8 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
+from tui_explorer.ui.app import ExplorerApp
 from tui_explorer.ui.views.canvas import Canvas, Line, View, fit
-
-if TYPE_CHECKING:
-    from tui_explorer.ui.app import ExplorerApp
 
 SMALLEST_WIDTH = 12
 
@@ -60,7 +58,7 @@ class Pane(Widget):
     def render_line(self, y: int) -> Strip:
         if self.size != (self._canvas.width, self._canvas.height):
             self._paint()
-        style = cast("ExplorerApp", self.app).ink.style
+        style = cast(ExplorerApp, self.app).ink.style
         line = self._lines[y] if y < len(self._lines) else []
         return Strip([Segment(text, style(role)) for text, role in line], self.size.width)
 

@@ -12,11 +12,11 @@ from typing import cast
 from textual import events
 from textual.drivers import linux_driver
 from textual.message import Message
-from textual.widget import Widget
 
 from tui_explorer.ui.app import ExplorerApp
 from tui_explorer.ui.frames import FrameDiffer
 from tui_explorer.ui.mouse import InputDecoder
+from tui_explorer.ui.textual_internals import app_of, decode_input_with
 
 # Terminal.app prints the "p" of a query about a mode, and over SSH nothing tells that it is Terminal.app.
 MODE_QUERIES = ("\x1b[?2026$p", "\x1b[?2048$p")
@@ -36,7 +36,7 @@ KEYPAD = {
 }
 STALL_SECONDS = 2
 
-vars(linux_driver)["getincrementaldecoder"] = lambda name: InputDecoder
+decode_input_with(InputDecoder)
 
 
 class ThriftyDriver(linux_driver.LinuxDriver):
@@ -49,7 +49,7 @@ class ThriftyDriver(linux_driver.LinuxDriver):
 
     @property
     def app(self) -> ExplorerApp:
-        return cast(ExplorerApp, self._app)
+        return cast(ExplorerApp, app_of(self))
 
     def start_application_mode(self) -> None:
         """Nothing waits for the probe's answer: it comes in among the keys, if it comes at all."""
@@ -74,12 +74,9 @@ class ThriftyDriver(linux_driver.LinuxDriver):
             super().process_message(message)
 
     def _fall_back_to_ascii(self) -> None:
-        self.app.ascii.enabled = True
         self.write(END_STRING_AND_CLEAR)
         self.frames.forget()
-        for screen in self.app.screen_stack:
-            for widget in screen.walk_children(Widget, with_self=True):
-                widget.refresh()
+        self.app.use_ascii(True)
 
 
 def watch_for_hang_up(hung_up: Callable[[], None]) -> None:

@@ -44,7 +44,7 @@ class Notice(Dialog[None]):
         ]
         with self.box(self._heading, "↑↓ Scroll · q Close") as box:
             box.can_focus = True
-            yield Static(Content("\n").join([Content(self._text), *[Content("")] * bool(rows), *rows]))
+            yield Static(Content("\n").join([Content(self._text), *([Content(""), *rows] if rows else [])]))
 
 
 def _hanging(text: str) -> str:

@@ -4,25 +4,24 @@ from functools import partial
 from typing import Annotated, NamedTuple
 
 import msgspec
-from textual import events
-from textual.app import ComposeResult
-from textual.containers import Horizontal
 
 from tui_explorer import forms
 from tui_explorer.errors import ExplorerError
 from tui_explorer.planning.solver import Solver
 from tui_explorer.play.draft import Draft
 from tui_explorer.play.session import AUTOSAVE_SECONDS, Session
-from tui_explorer.progress import Cancelled
+from tui_explorer.play.unfinished import Unfinished
+from tui_explorer.progress import Progress
 from tui_explorer.text import number, setting
 from tui_explorer.training.agent import Agent
 from tui_explorer.training.settings import resolve
 from tui_explorer.ui import commands
+from tui_explorer.ui.commands import LESS, MORE, NEXT, PREVIOUS, Command
 from tui_explorer.ui.pane import Pane
+from tui_explorer.ui.presenters import presenter_for
 from tui_explorer.ui.screens.form import Field, Form
 from tui_explorer.ui.screens.page import Page
 from tui_explorer.ui.views.bars import TitleBar
-from tui_explorer.ui.views.board import board
 from tui_explorer.ui.views.canvas import Line, Stack
 from tui_explorer.ui.views.cells import tile_palette
 from tui_explorer.ui.views.scene import Scene
@@ -42,6 +41,16 @@ class Analysis(NamedTuple):
     remark: str = ""
 
 
+def _analyse(level: GridLevel, progress: Progress) -> Analysis:
+    solver, par = Solver(level, progress), None
+    try:
+        level.check_winnable()
+        par = solver.par
+        return Analysis(level, par, solver.optimal_agent(resolve(level, Options()).gamma))
+    except ExplorerError as error:
+        return Analysis(level, par, remark=f"{error.problem.capitalize()}. {error.cure}")
+
+
 class EditorScreen(Page):
     ABOUT = """
         Move the cursor and press Space to paint, or press a tile's digit to paint with it at once. The mouse
@@ -50,19 +59,21 @@ class EditorScreen(Page):
 
         Work that is not saved is kept as a draft, even if the connection drops.
     """
+    PANES = ("map tiles",)
+    BINDINGS = [(digit, f"paint_with({place})") for place, digit in enumerate("1234567890")]
     OFFERS = (
-        commands.MOVE._replace(title="Cursor"),
-        commands.PROCEED._replace(keys="space,enter", title="Paint", help="Paint with the chosen tile"),
-        commands.UNDO,
-        commands.TUNE._replace(title="Rules", help="Set the size, the rewards, the slip and gamma"),
-        commands.SAVE._replace(help="Save it among your levels"),
-        commands.SLOWER._replace(title="Step reward down", help="Make each move cost more"),
-        commands.FASTER._replace(title="Step reward up", help="Make each move cost less"),
-        commands.LESS_SLIP,
-        commands.MORE_SLIP,
-        commands.NEXT._replace(title="Next tile", help="Choose the next tile"),
-        commands.PREVIOUS._replace(title="Previous tile", help="Choose the tile before"),
-        commands.REDO,
+        commands.MOVE_CURSOR,
+        Command("paint", "space,enter", "Paint", "Paint with the chosen tile"),
+        Command("undo", "u,ctrl+z", "Undo", "Take back the last change"),
+        Command("rules", "T", "Rules", "Set the size, the rewards, the slip and gamma"),
+        Command("save", "ctrl+s", "Save", "Save it among your levels"),
+        Command("nudge('step_reward', -1)", LESS, "Step reward down", "Make each move cost more"),
+        Command("nudge('step_reward', 1)", MORE, "Step reward up", "Make each move cost less"),
+        Command("nudge('slip', -1)", "comma", "Less slip", "Make the ground firmer"),
+        Command("nudge('slip', 1)", "full_stop", "More slip", "Make the ground more slippery"),
+        Command("change_tile(1)", NEXT, "Next tile", "Choose the next tile"),
+        Command("change_tile(-1)", PREVIOUS, "Previous tile", "Choose the tile before"),
+        Command("redo", "U,ctrl+y", "Redo", "Make it again"),
     )
 
     def __init__(self, session: Session) -> None:
@@ -72,19 +83,11 @@ class EditorScreen(Page):
         self._session, self.draft = session, Draft(level, session.player.limits.states)
         self._saved_as: Level | None = None
         self._cursor, self._brush = level.cell(int(level.model.starts[0])), self.brushes.index("#")
-        self._analysis, self._is_solving = (
-            Analysis(level),
-            False,
-        )  # of another object, so the first draw solves
-        self._is_new_stroke, self._kept = True, session.kept("draft", GridSpec)
+        self._analysis, self._analysed = Analysis(level), level  # not the draft's, so the first draw solves
+        self._is_new_stroke, self._kept = True, session.unfinished.kept("draft", GridSpec)
         if self._kept:
             self.draft.change(**msgspec.to_builtins(msgspec.structs.asdict(self._kept)))
             self.message = "Your draft is back. Press u to drop it."
-
-    def body(self) -> ComposeResult:
-        with Horizontal():
-            yield Pane("map")
-            yield Pane("tiles")
 
     def on_mount(self) -> None:
         self.set_interval(AUTOSAVE_SECONDS, self.put_away)
@@ -96,28 +99,23 @@ class EditorScreen(Page):
 
     @property
     def cursor(self) -> Cell:
-        return min(self._cursor[0], self.draft.level.height - 1), min(
-            self._cursor[1], self.draft.level.width - 1
-        )
+        (row, column), level = self._cursor, self.draft.level
+        return min(row, level.height - 1), min(column, level.width - 1)
 
     def heading(self) -> TitleBar:
         return TitleBar((self.draft.level.name, "Editor"), "" if self.draft.is_saved else "not saved")
 
-    def advice(self) -> str:
+    def hint(self) -> str:
         return "Digits paint tiles. - and + set the step reward; comma and dot set the slip."
 
     def draw(self) -> None:
         level, analysis = self.draft.level, self._analysis
-        if analysis.level is not level and not self._is_solving:
-            self._is_solving = True
-            self.explorer.in_background(partial(self._analyse, level), self._analysed)
-        fits = (
-            analysis.optimal is not None
-            and analysis.level.rows == level.rows
-            and analysis.level.model.states == level.model.states
-        )
+        if self._analysed is not level:
+            self._analysed = level
+            self.jobs.start(partial(_analyse, level), partial(setattr, self, "_analysis"), group="analysis")
+        fits = (analysis.level.rows, analysis.level.model.states) == (level.rows, level.model.states)
         scene = Scene(level, agent=analysis.optimal if fits else None, cursor=self.cursor)
-        self.show("map", board(scene), f"Cell {self.cursor[0]},{self.cursor[1]}")
+        self.show("map", presenter_for(level).board(scene), f"Cell {self.cursor[0]},{self.cursor[1]}")
         facts = {"step reward": level.spec.step_reward, "slip": level.spec.slip, "par": analysis.par}
         notes: list[Line] = [
             [(f"{name:<12}", "muted"), ("-" if value is None else number(value), "bold")]
@@ -126,74 +124,42 @@ class EditorScreen(Page):
         palette = tile_palette(level, self.brushes, self._brush % len(self.brushes))
         self.show("tiles", Stack(palette, [*notes, [(analysis.remark, "warning")]], rows=8), "Tiles")
 
-    def _analyse(self, level: GridLevel) -> Analysis:
-        def progress(share: float) -> None:
-            if level is not self.draft.level:
-                raise Cancelled
-            self.heartbeat(share)
-
-        solver, par = Solver(level, progress), None
-        try:
-            level.check_winnable()
-            par = solver.par
-            return Analysis(level, par, solver.optimal_agent(resolve(level, Options()).gamma))
-        except ExplorerError as error:
-            return Analysis(level, par, remark=f"{error.problem.capitalize()}. {error.cure}")
-        except Cancelled:
-            return Analysis(level)
-
-    def _analysed(self, analysis: Analysis) -> None:
-        self._analysis, self._is_solving = analysis, False
-
     # Editing.
 
-    def do_move(self, direction: int) -> None:
+    def action_move_cursor(self, direction: int) -> None:
         row, column = (STEPS[direction] + self.cursor).tolist()
         self._cursor = max(row, 0), max(column, 0)
 
-    def do_proceed(self, merge: bool = False) -> None:
+    def action_paint(self, merge: bool = False) -> None:
         self.draft.paint(self.cursor, self.brushes[self._brush % len(self.brushes)], merge)
 
-    def on_key(self, event: events.Key) -> None:
-        if event.character and event.character in "1234567890":
-            self._brush = "1234567890".index(event.character)
-            self.action_do("proceed")
+    def action_paint_with(self, brush: int) -> None:
+        self._brush = brush
+        self.action_paint()
 
-    def on_pane_pointed(self, message: Pane.Pointed) -> None:
+    async def on_pane_pointed(self, message: Pane.Pointed) -> None:
         if message.pane.id == "tiles":
             self._brush = message.target[0]
             self.redraw()
         elif not message.dragging or message.target != self._cursor:
             self._cursor, before = message.target, self.draft.level.spec
             self._is_new_stroke |= not message.dragging
-            self.action_do("proceed", not self._is_new_stroke)  # one stroke is one step to undo
+            await self.run_action(f"paint({not self._is_new_stroke})")  # one stroke is one step to undo
             self._is_new_stroke &= self.draft.level.spec == before
 
-    def do_next(self) -> None:
-        self._brush += 1
+    def action_change_tile(self, by: int) -> None:
+        self._brush += by
 
-    def do_previous(self) -> None:
-        self._brush -= 1
+    def action_nudge(self, rule: str, way: int) -> None:
+        self.draft.nudge(rule, way)
 
-    def do_slower(self) -> None:
-        self.draft.nudge("step_reward", -1)
-
-    def do_faster(self) -> None:
-        self.draft.nudge("step_reward", 1)
-
-    def do_less_slip(self) -> None:
-        self.draft.nudge("slip", -1)
-
-    def do_more_slip(self) -> None:
-        self.draft.nudge("slip", 1)
-
-    def do_undo(self) -> None:
+    def action_undo(self) -> None:
         self.draft.undo()
 
-    def do_redo(self) -> None:
+    def action_redo(self) -> None:
         self.draft.redo()
 
-    def do_tune(self) -> None:
+    def action_rules(self) -> None:
         level, spec = self.draft.level, msgspec.to_builtins(self.draft.level.spec)
         paying = {f"{symbol} reward": symbol for symbol in self.brushes if symbol not in ".FS#KD"}
         gamma = level.spec.training.gamma
@@ -214,13 +180,11 @@ class EditorScreen(Page):
             tiles = spec.get("tiles", {})
             for field in fields[6:]:
                 if typed[field.name] != field.value:
-                    tiles = tiles | {
-                        paying[field.name]: tiles.get(paying[field.name], {}) | {"reward": typed[field.name]}
-                    }
+                    symbol = paying[field.name]
+                    tiles = tiles | {symbol: tiles.get(symbol, {}) | {"reward": typed[field.name]}}
+            size = (forms.convert(typed[side], Side, side) for side in ("rows", "columns"))
             self.draft.change(
-                **self.draft.resized(
-                    *(forms.convert(typed[side], Side, side) for side in ("rows", "columns"))
-                ),
+                **self.draft.resized(*size),
                 step_reward=typed["step_reward"],
                 slip=typed["slip"],
                 max_moves=typed["max_moves"] or None,
@@ -233,7 +197,7 @@ class EditorScreen(Page):
 
     # Saving and leaving.
 
-    def do_save(self, then_leave: bool = False) -> None:
+    def action_save(self, then_leave: bool = False) -> None:
         self.draft.level.check_winnable()
         player, opened = self._session.player, self._saved_as or self._session.level
 
@@ -241,8 +205,8 @@ class EditorScreen(Page):
             spec = msgspec.structs.replace(
                 self.draft.level.spec, name=typed["name"], description=typed["description"]
             )
-            self._saved_as = player.save_level(spec, replacing=opened.id)
-            self._session.keep("draft", None, opened)  # from now on, a draft belongs to the saved level
+            self._saved_as = player.levels.save(spec, replacing=opened.id)
+            Unfinished(player, opened).keep("draft", None)  # from now on, a draft belongs to the saved level
             self._kept = None
             player.prefer(level=self._saved_as.id)
             self.draft.change(merge=True, **typed)
@@ -252,9 +216,9 @@ class EditorScreen(Page):
         def saved(level: Level) -> None:
             self.message = f"Saved as {level.id}. Press q to play it."
             if then_leave:
-                self.do_back()
+                self.action_leave()
 
-        name = opened.name if player.owns(opened.id) else f"My {opened.name}"
+        name = opened.name if player.levels.owns(opened.id) else f"My {opened.name}"
         fields = [Field("name", name), Field("description", self.draft.level.spec.description)]
         self.ask(Form("Save", fields, save), saved)
 
@@ -262,9 +226,9 @@ class EditorScreen(Page):
         unsaved = None if self.draft.is_saved else self.draft.level.spec
         if unsaved != self._kept:
             self._kept = unsaved
-            self._session.keep("draft", unsaved, self._saved_as)
+            Unfinished(self._session.player, self._saved_as or self._session.level).keep("draft", unsaved)
 
-    def do_back(self) -> None:
+    def action_leave(self) -> None:
         if self.draft.is_saved:
             self._leave()
             return
@@ -273,7 +237,7 @@ class EditorScreen(Page):
 
     def _decided(self, choice: str) -> None:
         if choice == "save it":
-            self.do_save(then_leave=True)
+            self.action_save(then_leave=True)
             return
         if choice == "discard it":
             self.draft.saved = self.draft.level.spec

@@ -37,7 +37,7 @@ def generate_form(session: Session) -> Form[Callable[[], Level]]:
 def _make(player: Player, kind: str, size: int, seed: int) -> Level:
     spec = generate(kind, size, seed)
     return (
-        player.load_level(slug(spec.name))
-        if slug(spec.name) in player.level_ids()
-        else player.save_level(spec)
+        player.levels.load(slug(spec.name))
+        if slug(spec.name) in player.levels.ids()
+        else player.levels.save(spec)
     )

@@ -9,12 +9,13 @@ from tui_explorer.errors import ExplorerError
 from tui_explorer.play.history import History, histories, load_or_error, rated_histories
 from tui_explorer.text import counted, plain
 from tui_explorer.ui import commands
+from tui_explorer.ui.commands import ARROWS, ENTER, Command
 from tui_explorer.ui.pane import Pane
+from tui_explorer.ui.presenters import presenter_for
 from tui_explorer.ui.screens.page import Page
 from tui_explorer.ui.screens.review import ReviewScreen
 from tui_explorer.ui.views.bars import TitleBar
-from tui_explorer.ui.views.board import board
-from tui_explorer.ui.views.canvas import Line, Lines, Stack, View
+from tui_explorer.ui.views.canvas import Lines, Stack, View
 from tui_explorer.ui.views.history import MEDALS, HistoryView
 from tui_explorer.ui.views.listing import Listing, Row
 from tui_explorer.ui.views.scene import Scene
@@ -30,30 +31,31 @@ class LevelsScreen(Page):
         A game earns none if you saw the solver's answer during it, or if the level has changed since.
     """
     OFFERS = (
-        commands.MOVE._replace(title="Choose", help="↑↓ choose a level, and ←→ one of its games"),
-        commands.PROCEED._replace(title="Play", help="Open the level"),
-        commands.REVIEW._replace(help="Review the chosen game"),
+        Command("choose", ARROWS, "Choose", "↑↓ choose a level, and ←→ one of its games"),
+        Command("open", ENTER, "Play", "Open the level"),
+        Command("review", "e", "Review", "Review the chosen game", spoils=True),
         commands.FIRST,
         commands.LAST,
     )
 
     def __init__(self) -> None:
         super().__init__()
-        self._ids = self.session.player.level_ids()
+        self._ids = self.session.player.levels.ids()
         self._histories: dict[str, History] | None = None
         self._place = self._ids.index(self.session.level.id) if self.session.level.id in self._ids else 0
         self._game = 0
-        self._loaded: tuple[str, Level | ExplorerError] | None = None
-        self._loading = self._opening = False
+        self._level: Level | ExplorerError | None = None  # the chosen one, once it has loaded
+        self._opening = False
 
     def on_mount(self) -> None:
-        self.explorer.in_background(partial(histories, self.session.player, self.heartbeat), self._read)
+        self._go_to(self._place)
+        self.jobs.start(partial(histories, self.session.player), self._read)
 
     def _read(self, found: dict[str, History]) -> None:
         self._histories = found
         if any(game.wasted is None for history in found.values() for game in history.games):
-            rate = partial(rated_histories, self.session.player, self.heartbeat)
-            self.explorer.in_background(rate, partial(setattr, self, "_histories"))
+            rate = partial(rated_histories, self.session.player)
+            self.jobs.start(rate, partial(setattr, self, "_histories"))
 
     def body(self) -> ComposeResult:
         with Horizontal():
@@ -68,90 +70,69 @@ class LevelsScreen(Page):
         golds = sum(history.medal == "gold" for history in self._histories.values())
         return TitleBar(("Levels",), f"gold on {golds} of {len(self._ids)}")
 
-    def advice(self) -> str:
+    def hint(self) -> str:
         return "Fog is on, so the maps are hidden." if self.session.player.preferences.fog else ""
 
     def _history(self, level_id: str) -> History:
         return (self._histories or {}).get(level_id, History())
 
-    @property
-    def _level(self) -> Level | ExplorerError | None:
-        return self._loaded[1] if self._loaded and self._loaded[0] == self._ids[self._place] else None
-
     def draw(self) -> None:
         rows = [
-            Row(
-                [(f"{place:>2} ", "muted"), (plain(level_id), "")],
-                [MEDALS[self._history(level_id).medal]],
-            )
+            Row([(f"{place:>2} ", "muted"), (plain(level_id), "")], [MEDALS[self._history(level_id).medal]])
             for place, level_id in enumerate(self._ids, 1)
         ]
         self.show("list", Listing(rows, self._place), "Levels")
-        level = self._level
-        if level is None:
-            self._load()
-        else:
-            self.show(
-                "preview", self._preview(level), level.name if isinstance(level, Level) else "Broken level"
-            )
+        if isinstance(self._level, ExplorerError):
+            self.show("preview", Lines([[(str(self._level), "error")]]), "Broken level")
+        elif self._level:
+            self.show("preview", self._preview(self._level), self._level.name)
         history = self._history(self._ids[self._place])
         if self._histories is not None:
             title = f"History · {counted(len(history.games), 'game')}"
             self.show("history", HistoryView(history, self._game), title)
 
-    def _preview(self, level: Level | ExplorerError) -> View:
-        if isinstance(level, ExplorerError):
-            return Lines([[(str(level), "error")]])
-        facts: Line = [
-            (f"{counted(level.model.states, 'state')}, at most {level.model.max_moves:,} moves", "muted")
-        ]
+    def _preview(self, level: Level) -> View:
         if self.session.player.preferences.fog:
             return Lines([[("Hidden in fog.", "muted")]])
-        return Stack(board(Scene(level)), [[(level.description, "")], facts], rows=3)
-
-    def _load(self) -> None:
-        """One level at a time, because a user's may be large."""
-        player = self.session.player
-
-        def load(level_id: str) -> tuple[str, Level | ExplorerError]:
-            return level_id, load_or_error(player, level_id, self.heartbeat)
-
-        def loaded(result: tuple[str, Level | ExplorerError]) -> None:
-            self._loaded, self._loading = result, False
-            if self._opening:
-                self.action_do("proceed")
-
-        if not self._loading:
-            self._loading = True
-            self.explorer.in_background(partial(load, self._ids[self._place]), loaded)
+        facts = f"{counted(level.model.states, 'state')}, at most {level.model.max_moves:,} moves"
+        notes = [[(level.description, "")], [(facts, "muted")]]
+        return Stack(presenter_for(level).board(Scene(level)), notes, rows=3)
 
     def _go_to(self, place: int) -> None:
-        self._place, self._game, self._opening = place % len(self._ids), 0, False
+        self._place, self._game, self._opening, self._level = place % len(self._ids), 0, False, None
+        load = partial(load_or_error, self.session.player, self._ids[self._place])
+        self.jobs.start(load, self._loaded, group="preview")
 
-    def do_move(self, direction: int) -> None:
+    def _loaded(self, level: Level | ExplorerError) -> None:
+        self._level = level
+        if self._opening and self.is_active:
+            self.action_open()
+
+    def action_choose(self, direction: int) -> None:
         step = commands.forward(direction)
         if direction % 2 == 0:
             self._go_to(self._place + step)
         else:
             self._game = (self._game + step) % max(len(self._history(self._ids[self._place]).games), 1)
 
-    def do_first(self) -> None:
+    def action_first(self) -> None:
         self._go_to(0)
 
-    def do_last(self) -> None:
+    def action_last(self) -> None:
         self._go_to(-1)
 
     def on_pane_pointed(self, message: Pane.Pointed) -> None:
         if message.pane.id == "list":
-            self.attempt(partial(self._go_to, message.target[0]))
+            self._go_to(message.target[0])
+            self.redraw()
 
-    def do_proceed(self) -> None:
+    def action_open(self) -> None:
         level = self._level
         self._opening = level is None
         if isinstance(level, Level):
             self.dismiss()
             self.explorer.open_level(level)
 
-    def do_review(self) -> None:
+    def action_review(self) -> None:
         if games := self._history(self._ids[self._place]).games:
             self.app.push_screen(ReviewScreen(self.session.player.scorebook.replay(games[self._game].id)))

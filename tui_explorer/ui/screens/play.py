@@ -4,30 +4,38 @@ from functools import partial
 
 from textual.timer import Timer
 
-from tui_explorer.coaching.review import Review
+from tui_explorer.errors import ExplorerError
 from tui_explorer.play.pace import FULL_SPEED, speed_name
 from tui_explorer.play.session import AUTOSAVE_SECONDS
-from tui_explorer.text import signed
 from tui_explorer.training.agent import Agent
 from tui_explorer.ui import commands
-from tui_explorer.ui.commands import Command
-from tui_explorer.ui.screens.arena import SCROLLING
-from tui_explorer.ui.screens.doors import Doors
+from tui_explorer.ui.commands import ENTER, MOVE, Command
+from tui_explorer.ui.pane import Pane
+from tui_explorer.ui.screens.hints import play_hint
+from tui_explorer.ui.screens.navigation import LAB, LEVELS, RACE, REVIEW, STEP, TOOLS, Navigation
+from tui_explorer.ui.screens.page import Page
+from tui_explorer.ui.screens.parts import training
+from tui_explorer.ui.screens.parts.animation import Animation
+from tui_explorer.ui.screens.parts.q_table import OVERLAY, SCROLLING, QTable
+from tui_explorer.ui.screens.parts.steering import Steering
+from tui_explorer.ui.screens.parts.training import WHILE_TRAINING, Training
 from tui_explorer.ui.views import words
 from tui_explorer.ui.views.bars import TitleBar
-from tui_explorer.ui.views.board import board, with_game
-from tui_explorer.ui.views.canvas import Line, Stack, View
+from tui_explorer.ui.views.canvas import Line, Stack
 from tui_explorer.ui.views.fog import attempts_view
 from tui_explorer.ui.views.scene import Scene
-from tui_explorer.ui.views.score import ScoreView, duel_view
+from tui_explorer.ui.views.table import TableView
 from tui_explorer.ui.views.training import TrainingView
 from tui_explorer.world.game import Game
 from tui_explorer.world.grid import GridSpec
 
-WHILE_TRAINING = (commands.PAUSE, commands.STOP, commands.SLOWER, commands.FASTER, commands.FULL_SPEED)
+RESTART = Command("restart", "r", "Restart", "Start a new game")
+PROCEED = Command("proceed", ENTER, "Go on", "After a game: the next level, or another try")
+FOG = Command("fog", "b", "Fog", "Play as blind as the agent, or lift the fog")
+WATCH = Command("watch", "g", "Agent plays", "Watch the agent play this game", spoils=True)
 
 
-class PlayScreen(Doors):
+class PlayScreen(Page):
     ABOUT = """
         Steer the robot @ to the goal G. Your score is the sum of the rewards, and par is the best score
         that anyone can expect. Then press t: an agent that cannot see the map learns it by trial and error.
@@ -38,20 +46,9 @@ class PlayScreen(Doors):
     """
     LEAVE = commands.QUIT
     OFFERS = (
-        *(
-            commands.MOVE,
-            commands.TRAIN,
-            commands.LAB,
-            commands.RACE,
-            commands.STEP,
-            commands.RESTART,
-            commands.LEVELS,
-        ),
-        *(commands.REVIEW, commands.QUIZ, commands.FOG, commands.WATCH, commands.TUNE, commands.OVERLAY),
-        *(commands.SWEEP, commands.ITERATE, commands.EDIT, commands.GENERATE, commands.EXAMPLES),
-        *WHILE_TRAINING,
-        *(commands.TAKE_ADVICE, commands.NEXT, commands.PREVIOUS, commands.PROCEED, commands.REPEAT),
-        *(commands.SAVE_AGENT, commands.LOAD_AGENT, commands.EXPORT),
+        *(MOVE, training.TRAIN, LAB, RACE, STEP, RESTART, LEVELS, REVIEW, commands.QUIZ, FOG, WATCH),
+        *(training.TUNE, OVERLAY, *TOOLS, *WHILE_TRAINING, training.TAKE_ADVICE, training.NEXT_WORKER),
+        *(training.PREVIOUS_WORKER, PROCEED, commands.REPEAT, training.SAVE, training.LOAD, commands.EXPORT),
         *SCROLLING,
     )
 
@@ -60,48 +57,56 @@ class PlayScreen(Doors):
         self._guest = guest
         self._demo: Game | None = None
         self._autosave: Timer | None = None
+        self.table = QTable(self, lambda: self.session.game.state)
+        self.steering = Steering(self, lambda: self.session.game.state, self._play, self.table.follow_robot)
+        self.training, self.navigation, self.animation = Training(self), Navigation(self), Animation(self)
 
     @property
-    def state(self) -> int:
-        return self.session.game.state
+    def shows_answer(self) -> bool:
+        return self.table.shows_answer
+
+    def on_pane_wheeled(self, message: Pane.Wheeled) -> None:
+        self.table.wheeled(message)
 
     def session_opened(self) -> None:
-        self.stop_animating()
-        self._demo, self._browsing, self.lens = None, None, "learned"
+        self._end_demo()
+        self.table.follow_robot()
+        self.table.overlay = "learned"
         if self._guest:
-            self.adopt(self._guest)
+            self.training.adopt(self._guest)
             self._guest = None
-        snapshot = self.session.team.snapshot
+        snapshot = self.session.workers.snapshot
         has_rival = snapshot is not None and snapshot.status not in ("stopped", "loaded")
         if self.session.fog and not self.session.agent_hidden and not has_rival:
             self.session.train(speed=FULL_SPEED)
-        self.message = "Your unfinished game is back. Press r for a new one." * bool(self.session.game.moves)
-        if self.session.kept("draft", GridSpec):
+        is_resumed = bool(self.session.game.moves)
+        self.message = "Your unfinished game is back. Press r for a new one." if is_resumed else ""
+        if self.session.unfinished.kept("draft", GridSpec):
             self.message = "You have a draft of this level in the editor. Press E to go on with it."
-        self.resume_race()
+        self.navigation.resume_race()
 
     # Drawing.
 
     def heading(self) -> TitleBar:
-        session, speed = self.session, f"speed {speed_name(self.session.team.speed)}"
-        solving = "" if (share := session.solving.share) is None else f"solving {share:.0%} (x stops)"
+        session, speed = self.session, f"speed {speed_name(self.session.workers.speed)}"
+        solving = "" if (share := self.explorer.solving.share) is None else f"solving {share:.0%} (x stops)"
         status = words.status(self._demo, "Agent") if self._demo else words.status(session.game)
         return TitleBar((f"seed {session.seed}",), solving or speed, status)
 
     def draw(self) -> None:
-        session, snapshot = self.session, self.session.team.snapshot
+        session, snapshot = self.session, self.session.workers.snapshot
         level, game, fog, demo = session.level, session.game, session.fog, self._demo
         learned = snapshot.agent if snapshot else None
-        shown = self.on_the_board(learned)
+        shown = self.table.on_the_board(learned)
         rival = demo.state if demo else snapshot.state if snapshot else None
-        banner = words.banner(demo, "The agent") if demo else ()
-        scene = Scene(level, rival=rival, agent=shown, choice=self.choice, banner=banner)
+        banner = self.presenter.banner(demo, "The agent") if demo else ()
+        scene = Scene(level, rival=rival, agent=shown, choice=self.steering.choice, banner=banner)
         if fog:
             scene, shown = Scene(level, known=fog.known, paid=fog.paid), None
-        remark = " · fog" if fog else " · optimal values" if shown and self.lens == "optimal" else ""
+        remark = " · fog" if fog else " · optimal values" if shown and self.table.overlay == "optimal" else ""
         if game in session.helped:
             remark = words.HELPED + remark
-        self.show("board", board(with_game(scene, game)), level.name + remark)
+        self.show("board", self.presenter.game_board(scene, game), level.name + remark)
 
         if fog:
             self.show("side", attempts_view(fog.scores, snapshot, session.par), "Attempts")
@@ -110,25 +115,16 @@ class PlayScreen(Doors):
             theirs = session.rival.agent
             self._draw_table(theirs if theirs.chosen is None else learned or session.blank)
 
-        team = session.team
-        yours = session.best_score if level.model.deterministic else session.best_skill
-        workers = tuple((worker.number, worker.snapshot) for worker in team.workers)
-        selected = team.selected.number if team.selected else 0
-        training = TrainingView(workers, selected, session.par, yours, fog.scores if fog else ())
-        self.show("main", training, "Training")
-        self.show("aside", self._scoreboard(), "You vs agent")
-
-    def _scoreboard(self) -> View:
-        session, snapshot = self.session, self.session.team.snapshot
-        model, greedy = session.level.model, snapshot.greedy_score if snapshot else None
-        if not model.two_player:
-            scores = (session.best_score, session.best_skill, greedy, session.par)
-            return ScoreView(*scores, slippery=not model.deterministic, can_race=not session.secret)
-        last = session.reviewed[0] if session.reviewed else None
-        return duel_view(last, session.rival.name, greedy)
+        yours = session.results.best_score if level.model.deterministic else session.results.best_skill
+        workers = tuple((worker.number, worker.snapshot) for worker in session.workers.all)
+        selected = session.workers.selected.number if session.workers.selected else 0
+        attempts, goal = fog.scores if fog else (), self.presenter.training_goal
+        self.show("main", TrainingView(workers, selected, session.par, yours, attempts, goal), "Training")
+        greedy = snapshot.greedy_score if snapshot else None
+        self.show("aside", self.presenter.scoreboard(session, greedy), "You vs agent")
 
     def _draw_table(self, agent: Agent) -> None:
-        session, snapshot = self.session, self.session.team.snapshot
+        session, snapshot = self.session, self.session.workers.snapshot
         here = (self._demo or session.game).state
         notes: list[Line] = []
         lit = None
@@ -137,93 +133,32 @@ class PlayScreen(Doors):
         elif snapshot and snapshot.active and snapshot.update:
             notes = words.brief_update(session.level, snapshot.update)
             lit = snapshot.update.state, snapshot.update.action
-        table, title = self.table(agent, self.table_focus(here), here, lit)
-        if snapshot and agent is snapshot.agent and self.lens == "learned":
-            title += f" · worker {self.worker.number}"
+        table, title = self.table.view(
+            TableView(agent, self.table.focus(here), here, lit), self.steering.choice
+        )
+        if snapshot and agent is snapshot.agent and self.table.overlay == "learned":
+            title += f" · worker {self.training.worker.number}"
         self.show("side", Stack(table, notes, rows=3 if snapshot and snapshot.active else 0), title)
 
-    def advice(self) -> str:
-        session, game, snapshot = self.session, self._demo or self.session.game, self.session.team.snapshot
-        task = session.player.next_task(session.stop) if session.stop else None
-        is_new = not session.player.preferences.has_trained
-        if snapshot and snapshot.status == "starting":
-            return "Compiling the learner. This takes a few seconds, the first time only."
-        if snapshot and snapshot.advice and (game.over or not game.moves):
-            return "It fell short of par. Press A to train again as advised."
-        if session.level.warning:
-            return session.level.warning
-        if game.over and not self._demo:
-            last = f"{words.told(game.level, game.moves[-1]).capitalize()}. " * game.moves[-1].slipped
-            if game in session.helped:
-                prize = "medal or tick" if session.stop else "medal"
-                return f"You saw the solver's answer during this game, so it earns no {prize}."
-            if session.fog:
-                return f"{last}Enter tries again, and what you have found stays found."
-            if (review := self._review()) and review.wasted:
-                return f"{words.waste(review)} Enter: try again · e: review"
-            if task:
-                return f"Task: {task.wording}"
-            if is_new and not last:
-                return "Now press t, and watch an agent learn this level from nothing."
-            if self._played_perfectly():
-                return f"{last}No mistakes! Enter: next level."
-            return f"{last}Enter: try again · e: review your moves"
-        if game.moves and game.level.model.two_player:
-            return f"The agent {words.told(game.level, game.moves[-1])}."
-        if game.moves:
-            return f"{words.told(game.level, game.moves[-1])}: {signed(game.moves[-1].reward)}"
-        if session.fog:
-            return "You see only what you have touched. Press o for a map that you don't know."
-        if self.choice is not None and not snapshot and session.best_score is None:
-            return (
-                "Arrows choose, and Enter moves."
-                + " Press g to let it go first." * game.level.model.two_player
-            )
-        if is_new and session.best_score is None and not snapshot:
-            return "You are @. Reach G with the arrow keys, then press t to train a rival."
-        return f"Task: {task.wording}" if task else session.level.description
+    def hint(self) -> str:
+        return play_hint(self.session, self._demo, is_choosing=self.steering.choice is not None)
 
     def footer(self) -> list[Command]:
-        snapshot, listed = self.session.team.snapshot, super().footer()
-        first: tuple[Command, ...] = ()
-        if snapshot and snapshot.active:
-            first = (*WHILE_TRAINING, *[commands.NEXT] * (len(self.session.team.workers) > 1))
-        elif snapshot and snapshot.advice:
-            first = (commands.TAKE_ADVICE, commands.MOVE, commands.LAB, commands.WATCH, commands.TUNE)
-        elif snapshot:
-            first = (
-                commands.MOVE,
-                commands.LAB,
-                commands.WATCH,
-                commands.RACE,
-                commands.TRAIN,
-                commands.LEVELS,
-            )
-        first = tuple(each for each in first if each in listed)
-        listed = [
-            *first,
-            *[
-                each
-                for each in listed
-                if each not in (*first, commands.TAKE_ADVICE, *WHILE_TRAINING, *SCROLLING)
-            ],
-        ]
-        return [each for each in listed if not (each.spoils and self.session.secret)]
-
-    def _review(self) -> Review | None:
-        """Of the game on the board."""
-        reviewed = self.session.reviewed
-        return reviewed[1] if reviewed and reviewed[0] is self.session.game else None
-
-    def _played_perfectly(self) -> bool:
-        review = self._review()
-        if review is None or self.session.game in self.session.helped:
-            return False
-        return review.mistakes < 1e-6 and not review.wasted
+        """What matters now comes first."""
+        workers, first = self.session.workers, list[Command]()
+        if workers.snapshot and workers.snapshot.active:
+            first = [*WHILE_TRAINING, training.NEXT_WORKER] if len(workers.all) > 1 else [*WHILE_TRAINING]
+        elif workers.snapshot and workers.snapshot.advice:
+            first = [training.TAKE_ADVICE, MOVE, LAB, WATCH, training.TUNE]
+        elif workers.snapshot:
+            first = [MOVE, LAB, WATCH, RACE, training.TRAIN, LEVELS]
+        hidden = (*first, training.TAKE_ADVICE, *WHILE_TRAINING, *SCROLLING)
+        listed = [*first, *(each for each in self.OFFERS if each not in hidden)]
+        return [each for each in listed if self.check_action(each.name, ())]
 
     # Playing.
 
-    def play(self, action: int) -> None:
+    def _play(self, action: int) -> None:
         session, game = self.session, self.session.game
         self._end_demo()
         if game.over:
@@ -232,7 +167,7 @@ class PlayScreen(Doors):
             session.helped.add(game)
         session.move(action)
         if game.over:
-            self.explorer.in_background(partial(session.rate, game))
+            self.explorer.solving.start(partial(session.results.rate, game))
         elif self._autosave is None:
             self._autosave = self.set_timer(AUTOSAVE_SECONDS, self._save_game)
 
@@ -240,35 +175,34 @@ class PlayScreen(Doors):
         self._autosave = None
         self.session.keep_unfinished()
 
-    def do_restart(self) -> None:
+    def action_restart(self) -> None:
         self._end_demo()
-        self._browsing = None
+        self.table.follow_robot()
         self.session.restart()
 
-    def do_proceed(self) -> None:
+    def action_proceed(self) -> None:
         if not self.session.game.over:
-            self.play_choice()
+            self.steering.play_choice()
             return
-        paths, here = self.session.player.level_ids(), self.session.level.id
-        if self._played_perfectly() and here in paths[:-1] and not self.session.fog:
-            self.open_level(paths[paths.index(here) + 1])
+        ids, here = self.session.player.levels.ids(), self.session.level.id
+        if self.session.played_perfectly and here in ids[:-1] and not self.session.fog:
+            self.navigation.open_level(partial(self.session.player.levels.load, ids[ids.index(here) + 1]))
         else:
-            self.do_restart()
+            self.action_restart()
 
-    def do_fog(self) -> None:
+    def action_fog(self) -> None:
         self.session.player.prefer(fog=self.session.mode != "fog")
         self.explorer.open_level(self.session.level)
         if self.session.player.preferences.fog and not self.session.fog:
             self.message = "Fog is for grid levels."
 
-    def do_watch(self) -> None:
-        if self.session.level.model.two_player:
+    def action_watch(self) -> None:
+        if self.presenter.is_duel:
             self.session.restart(second=not self.session.game.second)
-            self.message = (
-                f"{'The agent moves' if self.session.game.second else 'You move'} first. Press g to swap."
-            )
+            opener = "The agent moves" if self.session.game.second else "You move"
+            self.message = f"{opener} first. Press g to swap."
             return
-        policy = self.worker.snapshot.agent.policy
+        policy = self.training.worker.snapshot.agent.policy
         demo = self._demo = Game(self.session.level, self.session.seed)
 
         def advance(moves: int) -> bool:
@@ -277,9 +211,28 @@ class PlayScreen(Doors):
                     demo.move(int(policy[demo.state]))
             return not demo.over
 
-        self._browsing = None
-        self.animate_moves(advance)
+        self.table.follow_robot()
+        self.animation.start(advance)
 
     def _end_demo(self) -> None:
-        self.stop_animating()
+        self.animation.stop()
         self._demo = None
+
+    # The shown worker's agent.
+
+    def action_quiz(self) -> None:
+        from tui_explorer.ui.screens.quiz import Quiz
+
+        worker = self.training.worker
+        self.app.push_screen(Quiz(self.session, lambda: worker.snapshot.agent))
+
+    def action_repeat(self) -> None:
+        if (settings := self.training.worker.snapshot.agent.settings) is None:
+            raise ExplorerError("This table was not trained here", "Press t to train one.")
+        self.show_command(settings.command)
+
+    def action_export(self) -> None:
+        from tui_explorer.experiments import reports
+
+        snapshot = self.training.worker.snapshot
+        self.export(table=reports.q_table(snapshot.agent), curve=reports.training_curve(snapshot.curve))

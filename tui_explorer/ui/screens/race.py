@@ -8,16 +8,20 @@ from tui_explorer import forms
 from tui_explorer.coaching.review import Review
 from tui_explorer.play.race import GUEST, STRENGTHS, BestOf, Opponent, Race, SavedRace, find_opponent
 from tui_explorer.play.session import AUTOSAVE_SECONDS, Session, next_seed
+from tui_explorer.progress import Progress
 from tui_explorer.text import signed
 from tui_explorer.training.agent import Agent
 from tui_explorer.training.settings import Settings
 from tui_explorer.ui import commands
-from tui_explorer.ui.screens.arena import Arena
+from tui_explorer.ui.commands import ENTER, Command
+from tui_explorer.ui.presenters import presenter_for
 from tui_explorer.ui.screens.form import Field, Form
+from tui_explorer.ui.screens.page import Page
+from tui_explorer.ui.screens.parts.animation import Animation
+from tui_explorer.ui.screens.parts.steering import Steering
 from tui_explorer.ui.screens.review import ReviewScreen
 from tui_explorer.ui.views import words
 from tui_explorer.ui.views.bars import TitleBar
-from tui_explorer.ui.views.board import board, with_game
 from tui_explorer.ui.views.canvas import Lines, bar
 from tui_explorer.ui.views.race import race_curve, race_result, race_rounds
 from tui_explorer.ui.views.scene import Scene
@@ -27,26 +31,24 @@ from tui_explorer.world.game import Game
 def race_form(session: Session, settings: Settings, has_guest: bool) -> Form[SavedRace]:
     def read(typed: dict[str, str]) -> SavedRace:
         seed = next_seed(session.seed, bool(session.game.moves))
-        best_of, second = (
-            forms.convert(typed.get("best_of", 1), BestOf, "best of"),
-            typed.get("first_move") == "agent",
-        )
+        best_of = forms.convert(typed.get("best_of", 1), BestOf, "best of")
+        second = typed.get("first_move") == "agent"
         return SavedRace(
             seed=seed, best_of=best_of, opponent=typed["opponent"], settings=settings, second=second
         )
 
-    model, strengths = session.level.model, [*STRENGTHS, *[GUEST] * has_guest]
+    model, strengths = session.level.model, [*STRENGTHS, GUEST] if has_guest else [*STRENGTHS]
     opponent = Field(
         "opponent", GUEST if has_guest else "fully trained", "how long it has learned", strengths
     )
-    if model.two_player:
+    if presenter_for(session.level).is_duel:
         return Form("Opponent", [opponent, Field("first_move", "agent", choices=("agent", "you"))], read)
     games = Field("best_of", "1" if model.deterministic else "3", "games, from 1 to 99")
     intro = "You and the agent move in turn with the same dice: when you slip, it slips."
     return Form("Race", [opponent, games], read, intro)
 
 
-class RaceScreen(Arena):
+class RaceScreen(Page):
     ABOUT = """
         You are @ and the agent is Q. Each of your moves is answered by one of its own, with the same roll of
         the dice. The higher score wins the game.
@@ -56,9 +58,9 @@ class RaceScreen(Arena):
     """
     OFFERS = (
         commands.MOVE,
-        commands.PROCEED._replace(help="Start the next game"),
-        commands.REVIEW,
-        commands.RESTART._replace(title="Rematch", help="Race again with new dice"),
+        Command("proceed", ENTER, "Go on", "Start the next game"),
+        Command("review", "e", "Review", "Explain each move of your last game"),
+        Command("rematch", "r", "Rematch", "Race again with new dice"),
     )
 
     def __init__(self, plan: SavedRace, guest: Agent | None = None, copycat: Agent | None = None) -> None:
@@ -67,36 +69,26 @@ class RaceScreen(Arena):
         self._plan, self._guest = plan, guest
         self.race: Race | None = None
         self._reviews: dict[Game, Review] = {}
-        self._trained = 0.0
+        self.steering, self.animation = Steering(self, self._state, self._play), Animation(self)
         self._kept: SavedRace | None = plan
 
     def on_mount(self) -> None:
-        self.explorer.in_background(self._prepare, self._begin)
+        self.jobs.start(self._prepare, partial(setattr, self, "race"))
         self.set_interval(AUTOSAVE_SECONDS, self.put_away)
 
-    def _prepare(self) -> Race:
+    def _prepare(self, progress: Progress) -> Race:
         plan, session = self._plan, self.session
-
-        def progress(share: float) -> None:
-            self.heartbeat(share)
-            self._trained = share
-            self.explorer.request_redraw()
-
-        opponent = find_opponent(session.solver.reporting_to(self.heartbeat), plan, self._guest, progress)
+        solver = session.solver.reporting_to(lambda share: progress(self.jobs.share or 0))
+        opponent = find_opponent(solver, plan, self._guest, progress)
         race = Race(session.level, plan.seed, plan.best_of, opponent, self._copycat)
         race.replay(plan.games)
         if plan.helped:
             session.helped.add(race.round.mine)
-        self._reviews = {
-            each.mine: session.review(each.mine, self.heartbeat) for each in race.finished_rounds
-        }
+        games = [each.mine for each in race.finished_rounds]
+        self._reviews = {game: session.results.review(game, solver.progress) for game in games}
         return race
 
-    def _begin(self, race: Race) -> None:
-        self.race = race
-
-    @property
-    def state(self) -> int:
+    def _state(self) -> int:
         return self.race.round.mine.state if self.race else self.session.game.start
 
     def heading(self) -> TitleBar:
@@ -108,37 +100,35 @@ class RaceScreen(Arena):
     def draw(self) -> None:
         level, race = self.session.level, self.race
         if race is None:
-            self.show("board", board(Scene(level)), level.name)
-            self.show(
-                "side",
-                Lines([[("The opponent is training.", "")], [*bar(self._trained, 28, "secondary")]]),
-                "Race",
-            )
+            self.show("board", self.presenter.board(Scene(level)), level.name)
+            progress = bar(self.jobs.share or 0, 28, "secondary")
+            self.show("side", Lines([[("The opponent is training.", "")], progress]), "Race")
             return
         mine, theirs = race.round
         copycat = race.copycat_games[-1].state if race.copycat else None
-        scene = with_game(Scene(level, rival=theirs.state, copycat=copycat, choice=self.choice), mine)
-        self.show("board", board(scene), level.name + (words.HELPED if mine in self.session.helped else ""))
+        scene = Scene(level, rival=theirs.state, copycat=copycat, choice=self.steering.choice)
+        title = level.name + (words.HELPED if mine in self.session.helped else "")
+        self.show("board", self.presenter.game_board(scene, mine), title)
         reviews = [self._reviews[each.mine] for each in race.rounds if each.mine in self._reviews]
         skill = sum(review.skill for review in reviews) / len(reviews) if reviews else None
         self.show("side", race_rounds(race), f"Race · best of {race.best_of}")
         self.show("main", race_curve(race, self.session.par, skill), "How the agent learned")
         self.show("aside", race_result(race, skill), "Result")
 
-    def advice(self) -> str:
+    def hint(self) -> str:
         if self.race is None:
             return ""
         mine, theirs = self.race.round
         if mine.over and theirs.over:
             return ("r: rematch" if self.race.over else "Enter: next game") + " · e: review your moves"
         told = [
-            f"{who} {words.told(game.level, game.moves[-1])} ({signed(game.moves[-1].reward)})."
+            f"{who} {self.presenter.told(game.moves[-1])} ({signed(game.moves[-1].reward)})."
             for who, game in (("You", mine), ("It", theirs))
             if game.moves and not game.over
         ]
         return " ".join(told) or "Your move."
 
-    def play(self, action: int) -> None:
+    def _play(self, action: int) -> None:
         race = self.race
         if race is None or race.round.mine.over:
             return
@@ -146,36 +136,35 @@ class RaceScreen(Arena):
         mine = race.round.mine
         if mine.over:
             self.session.record(mine, "race")
-            self.explorer.in_background(
-                partial(self.session.rate, mine), partial(self._reviews.__setitem__, mine)
-            )
+            rate = partial(self.session.results.rate, mine)
+            self.explorer.solving.start(rate, partial(self._reviews.__setitem__, mine))
             self.put_away()
 
             def catch_up(moves: int) -> bool:
                 race.agent_moves(moves)
                 return not race.agents_are_done
 
-            self.animate_moves(catch_up)
+            self.animation.start(catch_up)
 
-    def do_proceed(self) -> None:
+    def action_proceed(self) -> None:
         race = self.race
         if race is None or not race.round.mine.over:
-            self.play_choice()
+            self.steering.play_choice()
             return
-        self.stop_animating()
+        self.animation.stop()
         if not race.agents_are_done:
             race.agent_moves(race.level.model.max_moves)
         elif not race.over:
             race.next_round()
 
-    def do_restart(self) -> None:
+    def action_rematch(self) -> None:
         if old := self.race:
-            self.stop_animating()
+            self.animation.stop()
             self.race = Race(
                 old.level, next_seed(old.seed, len(old.rounds)), old.best_of, old.opponent, old.copycat
             )
 
-    def do_review(self) -> None:
+    def action_review(self) -> None:
         if self.race and (finished := [each.mine for each in self.race.rounds if each.mine.over]):
             self.session.mark_helped(self.race.round.mine)
             self.put_away()
@@ -194,9 +183,9 @@ class RaceScreen(Arena):
             )
             if self._kept != (kept := saved if resumable else None):
                 self._kept = kept
-                self.session.keep("race", kept)
+                self.session.unfinished.keep("race", kept)
 
-    def do_back(self) -> None:
+    def action_leave(self) -> None:
         self.race = None
-        self.session.keep("race", None)
-        super().do_back()
+        self.session.unfinished.keep("race", None)
+        super().action_leave()

@@ -4,18 +4,19 @@ from functools import partial
 
 from tui_explorer.coaching.review import Review
 from tui_explorer.ui import commands
+from tui_explorer.ui.commands import ARROWS, NEXT, PREVIOUS, Command
 from tui_explorer.ui.pane import Pane
-from tui_explorer.ui.screens.arena import Arena
+from tui_explorer.ui.presenters import presenter_for
+from tui_explorer.ui.screens.page import Page
 from tui_explorer.ui.views import words
 from tui_explorer.ui.views.bars import TitleBar
-from tui_explorer.ui.views.board import TRAIL, board
 from tui_explorer.ui.views.canvas import Lines
 from tui_explorer.ui.views.review import MoveList, OddsView, comment, totals
-from tui_explorer.ui.views.scene import Scene
+from tui_explorer.ui.views.scene import TRAIL, Scene
 from tui_explorer.world.game import Game
 
 
-class ReviewScreen(Arena):
+class ReviewScreen(Page):
     ABOUT = """
         A move's worth is the score that perfect play expects after choosing it, with the moves that were
         left. Its cost is how far that falls short of the best move's worth. Luck is how much better or worse
@@ -27,9 +28,9 @@ class ReviewScreen(Arena):
         Where moves are free, a detour costs no score. The moves that it adds are counted as wasted.
     """
     OFFERS = (
-        commands.MOVE._replace(title="Step", help="Go to the move before or after"),
-        commands.NEXT._replace(title="Next mistake", help="Go to the next move that cost score or time"),
-        commands.PREVIOUS._replace(title="Last mistake", help="Go to the mistake before"),
+        Command("browse", ARROWS, "Step", "Go to the move before or after"),
+        Command("find_mistake(1)", NEXT, "Next mistake", "Go to the next move that cost score or time"),
+        Command("find_mistake(-1)", PREVIOUS, "Last mistake", "Go to the mistake before"),
         commands.FIRST,
         commands.LAST,
     )
@@ -41,18 +42,16 @@ class ReviewScreen(Arena):
 
     def on_mount(self) -> None:
         self.session.saw_answer(self._game.level)
-        self.explorer.in_background(
-            partial(self.session.review, self._game, self.heartbeat), partial(setattr, self, "review")
-        )
+        self.jobs.start(partial(self.session.results.review, self._game), partial(setattr, self, "review"))
 
     def heading(self) -> TitleBar:
         return TitleBar((self._game.level.name, f"seed {self._game.seed}", "Review"))
 
-    def advice(self) -> str:
+    def hint(self) -> str:
         return words.account(self.review) if self.review else ""
 
     def draw(self) -> None:
-        level, review = self._game.level, self.review
+        level, review, presenter = self._game.level, self.review, presenter_for(self._game.level)
         if review is None:
             self.show("side", Lines([[("Working it out.", "muted")]]), "Moves")
             return
@@ -61,28 +60,26 @@ class ReviewScreen(Arena):
             verdict.move.state for verdict in review.verdicts[max(self.place - TRAIL, 0) : self.place]
         )
         scene = Scene(level, you=move.state, trail=trail, lit=move.next_state, choice=move.action)
-        self.show("board", board(scene), f"Before move {self.place + 1} of {len(review.verdicts)}")
+        self.show("board", presenter.board(scene), f"Before move {self.place + 1} of {len(review.verdicts)}")
         self.show("side", MoveList(level, review.verdicts, self.place), "Moves")
         verdict = review.verdicts[self.place]
-        self.show("main", OddsView(level, verdict, comment(level, verdict)), "Worth and odds of each move")
+        odds = OddsView(level, verdict, comment(level, verdict, presenter.told(move)), presenter.outcome)
+        self.show("main", odds, "Worth and odds of each move")
         self.show("aside", totals(review), "Account")
 
     def _go_to(self, place: int) -> None:
         self.place = min(max(place, 0), len(self.review.verdicts) - 1 if self.review else 0)
 
-    def do_move(self, direction: int) -> None:
+    def action_browse(self, direction: int) -> None:
         self._go_to(self.place + commands.forward(direction))
 
-    def _browse(self, rows: int) -> None:
-        self._go_to(self.place + rows)
-
-    def do_first(self) -> None:
+    def action_first(self) -> None:
         self._go_to(0)
 
-    def do_last(self) -> None:
+    def action_last(self) -> None:
         self._go_to(len(self._game.moves))
 
-    def do_next(self, way: int = 1) -> None:
+    def action_find_mistake(self, way: int) -> None:
         verdicts = self.review.verdicts if self.review else ()
         places = range(self.place + way, len(verdicts) if way > 0 else -1, way)
         if (found := next((place for place in places if verdicts[place].is_faulty), None)) is None:
@@ -90,9 +87,12 @@ class ReviewScreen(Arena):
         else:
             self._go_to(found)
 
-    def do_previous(self) -> None:
-        self.do_next(-1)
-
     def on_pane_pointed(self, message: Pane.Pointed) -> None:
         if message.pane.id == "side":
-            self.attempt(partial(self._go_to, message.target[0]))
+            self._go_to(message.target[0])
+            self.redraw()
+
+    def on_pane_wheeled(self, message: Pane.Wheeled) -> None:
+        if message.pane.id == "side":
+            self._go_to(self.place + message.rows)
+            self.redraw()

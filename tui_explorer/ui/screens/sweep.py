@@ -1,8 +1,6 @@
 """Experiments: a sweep that fills in while you watch."""
 
-from functools import lru_cache, partial
-
-from textual.app import ComposeResult
+from functools import lru_cache
 
 from tui_explorer.experiments import reports
 from tui_explorer.experiments.runners import all_cores, on_threads
@@ -10,9 +8,10 @@ from tui_explorer.experiments.sweep import Sweep, Tally
 from tui_explorer.play.cpu import yield_to_keys
 from tui_explorer.play.pace import FULL_SPEED
 from tui_explorer.play.session import Session
-from tui_explorer.progress import Cancelled
+from tui_explorer.progress import Progress
 from tui_explorer.text import setting
 from tui_explorer.ui import commands
+from tui_explorer.ui.commands import ALSO_LETTERS, ARROWS, ENTER, Command
 from tui_explorer.ui.pane import Pane
 from tui_explorer.ui.screens.form import Field, Form
 from tui_explorer.ui.screens.page import Page
@@ -66,54 +65,43 @@ class SweepScreen(Page):
 
         The plot compares the training curves in the chosen cell's column.
     """
+    PANES = ("heat", "curves")
     OFFERS = (
-        commands.MOVE._replace(title="Choose"),
-        commands.PROCEED._replace(title="Open agent", help="Put this setting's first run on the main screen"),
-        commands.OVERLAY._replace(
-            title="Other score", help="Show training score, expected score or success rate"
-        ),
-        commands.STOP,
+        Command("choose", ARROWS, "Choose", ALSO_LETTERS),
+        Command("open_agent", ENTER, "Open agent", "Put this setting's first run on the main screen"),
+        Command("next_metric", "m", "Other score", "Show training score, expected score or success rate"),
+        Command("stop", "x", "Stop", "Stop the work, and keep what it has found"),
         commands.REPEAT,
         commands.EXPORT,
     )
 
     def __init__(self, sweep: Sweep) -> None:
         super().__init__()
-        self.sweep, self._cursor, self._metric = sweep, 0, METRICS[-sweep.level.model.two_player]
-        self._stopping = False
+        self.sweep, self._cursor, self._metric = sweep, 0, self.presenter.sweep_metric
         self._estimate = lru_cache(maxsize=3 * len(sweep.settings))(Tally.estimate)
 
-    def body(self) -> ComposeResult:
-        yield Pane("heat")
-        yield Pane("curves")
-
     def on_mount(self) -> None:
-        self.explorer.in_background(partial(self._work, self.session))
+        self._job = self.jobs.start(self._work)
 
-    def _work(self, session: Session) -> None:
-        def progress(share: float) -> None:
-            if self._stopping:
-                raise Cancelled
-            self.explorer.request_redraw()
-
+    def _work(self, progress: Progress) -> None:
         yield_to_keys()  # the pool's threads inherit this
-        limits = session.player.limits
+        limits = self.session.player.limits
         with on_threads(1 if limits.hosted else all_cores(), lambda share: limits.cpu.rest()) as runner:
             self.sweep.run(runner, progress)
 
     def heading(self) -> TitleBar:
         sweep = self.sweep
-        stopped = "stopped at " * (self._stopping and sweep.finished < sweep.runs)
+        stopped = "stopped at " if self._job.cancelled.is_set() and sweep.finished < sweep.runs else ""
         status = bar(sweep.finished / sweep.runs, 10, "primary")
         return TitleBar(
             (sweep.level.name, "Experiment"), f"{stopped}{sweep.finished:,} of {sweep.runs:,} runs", status
         )
 
-    def advice(self) -> str:
+    def hint(self) -> str:
         return label(self.sweep, self._cursor, list(self.sweep.lists))
 
     def draw(self) -> None:
-        par = None if self.sweep.level.model.two_player else self.session.par  # self-play has none
+        par = None if self.presenter.is_duel else self.session.par  # self-play has none
         tallies = list(self.sweep.tallies)
         estimates = tuple(self._estimate(tally, self._metric) if tally else None for tally in tallies)
         self.show(
@@ -121,7 +109,7 @@ class SweepScreen(Page):
         )
         self.show("curves", curves(self.sweep, tallies, self._cursor, par), "Training score by episode")
 
-    def do_move(self, direction: int) -> None:
+    def action_choose(self, direction: int) -> None:
         across = columns_of(self.sweep)
         self._cursor = (self._cursor + (-across, 1, across, -1)[direction]) % len(self.sweep.settings)
 
@@ -130,21 +118,18 @@ class SweepScreen(Page):
         self._cursor = row * columns_of(self.sweep) + column
         self.redraw()
 
-    def do_overlay(self) -> None:
+    def action_next_metric(self) -> None:
         self._metric = METRICS[(METRICS.index(self._metric) + 1) % len(METRICS)]
 
-    def do_stop(self) -> None:
-        self._stopping = True
+    def action_stop(self) -> None:
+        self.jobs.cancel()
 
-    def do_proceed(self) -> None:
+    def action_open_agent(self) -> None:
         self.session.train(self.sweep.settings[self._cursor].options(), FULL_SPEED)
         self.dismiss()
 
-    def do_repeat(self) -> None:
+    def action_repeat(self) -> None:
         self.show_command(self.sweep.command_for)
 
-    def do_export(self) -> None:
+    def action_export(self) -> None:
         self.export(runs=reports.sweep_runs(self.sweep), curves=reports.sweep_curves(self.sweep))
-
-    def on_unmount(self) -> None:
-        self._stopping = True

@@ -18,9 +18,7 @@ SERIES = (AGENT, "primary", "warning", "teal", "error", "text")
 class Canvas:
     width: int
     height: int
-    locate: Callable[[int, int], tuple[int, int] | None] = lambda x, y: (
-        None
-    )  # set by views that can be clicked
+    locate: Callable[[int, int], tuple[int, int] | None] = lambda x, y: None  # set by clickable views
     _origins: dict[str, int] = field(default_factory=dict)
 
     def window(self, axis: str, focus: int, visible: int, total: int, margin: int = 0) -> range:

@@ -46,7 +46,7 @@ def heat_legend(agent: Agent) -> list[Line]:
     return [
         [(f"value {fitted(low, 4)} ", "muted"), *ramp, (f" {fitted(high, 4)}", "muted")],
         [("+", ""), (" tie", "muted")],
-        *[[("·", ""), (" unseen", "muted")]] * (agent.visits is not None),
+        *([] if agent.visits is None else [[("·", ""), (" unseen", "muted")]]),
     ]
 
 
@@ -54,10 +54,8 @@ def tile_palette(level: GridLevel, symbols: list[str], chosen: int) -> Listing:
     rows = []
     for place, symbol in enumerate(symbols):
         (glyph, ink, paper), tile = tile_look(level, symbol), level.tiles[symbol]
-        digit, reward = (
-            str((place + 1) % 10) if place < 10 else " ",
-            signed(tile.reward) * (tile.effect != "wall"),
-        )
+        digit = str((place + 1) % 10) if place < 10 else " "
+        reward = "" if tile.effect == "wall" else signed(tile.reward)
         swatch = (f" {glyph} ", f"{ink} on {paper or 'floor1'}")
         rows.append(Row([(f"{digit} ", f"bold {YOU}"), swatch, (f" {tile.name}", "")], [(reward, "muted")]))
     return Listing(rows, chosen)
@@ -68,10 +66,8 @@ class CellPainter:
         self, scene: Scene, level: GridLevel, rows: range, columns: range, width: int, height: int
     ) -> None:
         self.scene, self.level = scene, level
-        self._gaps = (
-            int(height >= 4 or (width > FOUR_VALUES_WIDTH and height == 3)),
-            int(height >= 4),
-        )  # between large cells
+        is_large = height >= 4 or (width > FOUR_VALUES_WIDTH and height == 3)
+        self._gaps = int(is_large), int(height >= 4)  # between cells, across and down
         self.width, self.height = width - self._gaps[0], height - self._gaps[1]
         self._held = level.held(scene.focus)
         self._corner = rows.start, columns.start
@@ -115,7 +111,8 @@ class CellPainter:
             texts = self._learned(
                 scene.agent, state, "" if symbol in (".F" if scene.cursor else ".FS") else glyph
             )
-            roles = [f"{'bold ' * (part == self._middle)}{paper}-ink" for part in range(self.height)]
+            roles = [f"{paper}-ink"] * self.height
+            roles[self._middle] = f"bold {paper}-ink"
         elif scene.agent and state < 0 and glyph == "·":
             texts[self._middle] = ""  # nobody can get here, so it is not "unseen"
         elif cell in self._trail and glyph == "·":
@@ -139,7 +136,8 @@ class CellPainter:
 
     def _marker(self, cell: Cell) -> tuple[str, str] | None:
         if cell == self._copycat:
-            return ("@" * (cell == self._you) + "Q" * (cell == self._rival) + "&")[: self.width], "teal"
+            others = ("@" if cell == self._you else "") + ("Q" if cell == self._rival else "")
+            return f"{others}&"[: self.width], "teal"
         if cell == self._you:
             face = FACES.get(self.scene.ending, "[@]") if self.width >= 3 else "@"
             return "@Q" if cell == self._rival else face, YOU

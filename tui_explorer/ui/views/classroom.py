@@ -1,13 +1,13 @@
 """The class, for its students and for its instructor."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from tui_explorer.lab.classroom import Board
-from tui_explorer.lab.lab_file import Stop
+from tui_explorer.lab.lab_file import LabLevel
 from tui_explorer.lab.standing import Standing
 from tui_explorer.text import counted, fitted
-from tui_explorer.ui.views.board import board as level_board
 from tui_explorer.ui.views.canvas import AGENT, PAR, YOU, Canvas, Line, Span, Stack, View, beside, length
 from tui_explorer.ui.views.listing import Listing, Row
 from tui_explorer.ui.views.scene import Patch, Scene
@@ -22,26 +22,20 @@ def presence(is_online: bool) -> Span:
     return ("● ", "success") if is_online else ("  ", "")
 
 
-def ranking(board: Board, stop: Stop, me: str) -> View:
+def ranking(board: Board, lab_level: LabLevel, me: str) -> View:
     def row(rank: str, mark: Span, name: str, role: str, skill: float | None, games: object = "") -> Row:
         figures = f"{'-' if skill is None else fitted(skill, 7):>8}{games:>6}"
         return Row([(f"{rank:>2} ", "muted"), mark, (name, role)], [(figures, role)])
 
-    skills = [round(each.skill[stop.id], 6) for each in board.standings if stop.id in each.skill]
-    entries = [(stop.par + 1e-5, "", row("", presence(False), "Par", PAR, stop.par))]
-    if (agent := board.agent.get(stop.id)) is not None:
+    skills = [round(each.skill[lab_level.id], 6) for each in board.standings if lab_level.id in each.skill]
+    entries = [(lab_level.par + 1e-5, "", row("", presence(False), "Par", PAR, lab_level.par))]
+    if (agent := board.agent.get(lab_level.id)) is not None:
         entries.append((agent + 1e-6, "", row("", presence(False), "Agent", AGENT, agent)))
     for each in board.standings:
-        skill = each.skill.get(stop.id)
+        skill = each.skill.get(lab_level.id)
         rank = "" if skill is None else str(1 + sum(other > round(skill, 6) for other in skills))
-        line = row(
-            rank,
-            presence(each.online),
-            each.name,
-            YOU * (each.name == me),
-            skill,
-            each.games.get(stop.id, ""),
-        )
+        role, games = YOU if each.name == me else "", each.games.get(lab_level.id, "")
+        line = row(rank, presence(each.online), each.name, role, skill, games)
         entries.append((float("-inf") if skill is None else round(skill, 6), each.name, line))
     entries.sort(key=lambda entry: -entry[0])
     mine = next((place for place, (_, name, _) in enumerate(entries) if name == me), 0)
@@ -88,13 +82,13 @@ class Register:
             lines = beside(lines, column * (length(heading) + 1), [heading, *map(line, part)])
         hidden = len(standings) - room * columns
         finished = sum(all(each.done) for each in standings)
-        summary = f" {finished} finished all {tasks} tasks." * bool(tasks) + f" {hidden} more: ↑↓" * (
-            hidden > 0
-        )
+        summary = f" {finished} finished all {tasks} tasks." if tasks else ""
+        if hidden > 0:
+            summary += f" {hidden} more: ↑↓"
         return [*lines, *[[]] * (room + 1 - len(lines)), [(summary, "muted")]]
 
 
-def mistake_map(level: Level, count: Counter[int]) -> View:
+def mistake_map(level: Level, count: Counter[int], draw: Callable[[Scene], View]) -> View:
     worst = count.most_common(3)
     patches = {
         state: Patch(str(games), "error" if 2 * games > worst[0][1] else "warning")
@@ -104,6 +98,4 @@ def mistake_map(level: Level, count: Counter[int]) -> View:
         [(f"{level.state_name(state)}: ", "bold"), (f"a mistake in {counted(games, 'game')}", "")]
         for state, games in worst
     ]
-    return Stack(
-        level_board(Scene(level, patches=patches)), notes or [[("No mistakes yet.", "muted")]], rows=3
-    )
+    return Stack(draw(Scene(level, patches=patches)), notes or [[("No mistakes yet.", "muted")]], rows=3)

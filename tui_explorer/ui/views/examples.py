@@ -46,7 +46,7 @@ def copycat_scene(copycat: Copycat) -> Scene:
         strict=True,
     )
     patches = {
-        state: Patch(level.action_symbol(move) + "?" * (not is_best), COLOURS[taught, is_best], taught)
+        state: Patch(level.action_symbol(move) + ("" if is_best else "?"), COLOURS[taught, is_best], taught)
         for state, move, taught, is_best in facts
     }
     key = [

@@ -61,7 +61,9 @@ class Plane:
                 if frame.groups
                 else LOOKS[point.label]
             )
-            dots.write(*cell(point[:2]), glyph, f"bold {role}" + " reverse" * (place in frame.ringed))
+            dots.write(
+                *cell(point[:2]), glyph, f"bold {role}" + (" reverse" if place in frame.ringed else "")
+            )
         for group, centre in enumerate(frame.centres):
             column, row = cell(centre)
             dots.write(
@@ -84,7 +86,7 @@ class Plane:
                 [
                     ("·", "faint on heat0")
                     if text == " " and shade
-                    else (text, f"{role} {PAPERS[shade] * ('reverse' not in role)}")
+                    else (text, f"{role} {'' if 'reverse' in role else PAPERS[shade]}")
                     for (text, role), shade in zip(cells, shades, strict=True)
                 ]
                 for cells, shades in zip(dots.cells, classes, strict=True)

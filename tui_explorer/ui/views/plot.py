@@ -88,7 +88,7 @@ class Plot:
 
         dots = Dots(width, height)
         labels = {0: (fitted(high, LABEL), "muted")}
-        labels[height - 1] = ("<" * (lowest < low) + fitted(low, LABEL - 1), "muted")
+        labels[height - 1] = (("<" if lowest < low else "") + fitted(low, LABEL - 1), "muted")
         for mark in self.marks:
             row = dot_rows(mark.value)[0] // 4
             dots.write(0, row, "┄" * width, mark.role)

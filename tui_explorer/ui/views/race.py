@@ -17,7 +17,7 @@ def race_rounds(race: Race) -> View:
         runners = zip((*each, *race.copycat_games[index - 1 : index]), (YOU, AGENT, "teal"), strict=False)
         scores = [(f"{fitted(game.score, 6):>7}", colour) for game, colour in runners]
         rows.append(Row([(str(index), "muted")], [*scores, (f"{winner:>7}", f"bold {role}")]))
-    names = ("you", "agent", *["copy"] * bool(race.copycat), "winner")
+    names = ("you", "agent", "copy", "winner") if race.copycat else ("you", "agent", "winner")
     heading = Row([("game", "")], [("".join(f"{name:>7}" for name in names), "")])
     return Stack(Listing(rows, len(rows) - 1, heading), [[("Agent: ", "muted"), (race.opponent.name, AGENT)]])
 
@@ -27,13 +27,8 @@ def race_curve(race: Race, par: float | None, skill: float | None) -> View:
     if not points:
         return Lines([[("This table was loaded, so it has no learning curve.", "muted")]])
     curve = Series([point.episodes for point in points], [point.score for point in points], AGENT)
-    return Plot(
-        (curve,),
-        reference_lines(par, skill),
-        points[-1].episodes,
-        log_x=True,
-        floor=plot_floor(race.level.model, par),
-    )
+    floor = plot_floor(race.level.model, par)
+    return Plot((curve,), reference_lines(par, skill), points[-1].episodes, log_x=True, floor=floor)
 
 
 def race_result(race: Race, skill: float | None) -> View:
@@ -41,12 +36,8 @@ def race_result(race: Race, skill: float | None) -> View:
     lines: list[Line] = [[(f"You {wins}", f"bold {YOU}"), (" - ", ""), (f"{losses} Agent", f"bold {AGENT}")]]
     if race.over:
         word = "YOU WIN" if wins > losses else "AGENT WINS" if losses > wins else "A DRAW"
-        lines = [
-            [
-                (f" {word} ", f"bold reverse {WINNERS[(wins > losses) - (losses > wins)][1]}"),
-                (f" {wins} - {losses}", "bold"),
-            ]
-        ]
+        _, colour = WINNERS[(wins > losses) - (losses > wins)]
+        lines = [[(f" {word} ", f"bold reverse {colour}"), (f" {wins} - {losses}", "bold")]]
     if skill is not None:
         lines += [[("Your skill ", "muted"), (number(skill), "bold")], [(race.overtaking(skill), "")]]
     return Lines(lines)

@@ -1,16 +1,15 @@
 """The panes of a review."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from tui_explorer.coaching.review import Review, Verdict
 from tui_explorer.text import counted, fitted, number
-from tui_explorer.ui.views import words
-from tui_explorer.ui.views.canvas import PAR, YOU, Canvas, Line, Lines, View, indented, paragraph
+from tui_explorer.ui.views.canvas import PAR, YOU, Canvas, Line, Lines, Span, View, indented, paragraph
 from tui_explorer.ui.views.listing import Row, paint_rows
-from tui_explorer.world.grid import GridLevel
 from tui_explorer.world.level import Level
 
 
@@ -28,10 +27,9 @@ class MoveList:
         verdict, symbol = self.verdicts[place], self.level.action_symbol
         move = verdict.move
         left = [(f"{place + 1:>2} ", "muted"), (symbol(move.action) + ("?" if verdict.is_faulty else ""), "")]
-        left.append(
-            (f" slip {symbol(move.taken)}" * move.slipped + " agent" * (not verdict.is_mine), "muted")
-        )
-        luck = ("+" * (verdict.luck > 0) + fitted(verdict.luck, 6)) * bool(verdict.luck)
+        left.append((f" slip {symbol(move.taken)}" if move.slipped else "", "muted"))
+        left.append(("" if verdict.is_mine else " agent", "muted"))
+        luck = f"{'+' if verdict.luck > 0 else ''}{fitted(verdict.luck, 6)}" if verdict.luck else ""
         cost = fitted(verdict.cost, 7) if verdict.cost else ""
         if verdict.wasted and cost in ("", "0"):
             cost = "wasted"
@@ -45,6 +43,7 @@ class OddsView:
     level: Level
     verdict: Verdict
     comment: str
+    outcome: Callable[[int, int], Span]  # names an entry of a state's outcomes
 
     def paint(self, canvas: Canvas) -> list[Line]:
         verdict, level = self.verdict, self.level
@@ -56,8 +55,11 @@ class OddsView:
         for action in sorted(notable[: max(canvas.height - len(lines), 2)]):
             is_mine = action == verdict.move.action
             is_best = action == verdict.best if verdict.wasted else verdict.worth[action] >= top - 1e-9
-            worth = "*" * int(is_best) + fitted(verdict.worth[action], 6)
-            head = [(">" * is_mine or " ", YOU), (f"{level.action_symbol(action):<{width}.{width}}", "bold")]
+            worth = ("*" if is_best else "") + fitted(verdict.worth[action], 6)
+            head = [
+                (">" if is_mine else " ", YOU),
+                (f"{level.action_symbol(action):<{width}.{width}}", "bold"),
+            ]
             lines.append([*head, (f"{worth:>8} ", PAR if is_best else ""), *self._odds(action)])
         return indented(lines)
 
@@ -65,25 +67,13 @@ class OddsView:
         level, state, outcomes = self.level, self.verdict.move.state, self.level.model.outcomes
         chances: dict[tuple[str, str], float] = defaultdict(float)
         for entry in level.model.entries(state, action):
-            target = int(outcomes.next_state[entry])
-            name, role = "stay" if target == state else level.state_name(target), "muted"
-            if isinstance(level, GridLevel):
-                here = level.cell(state)
-                tile = level.tile(
-                    here
-                    if level.tile(here).effect == "exit"
-                    else level.route(state, int(outcomes.taken[entry]))[1]
-                )
-                if tile.ends or tile.reward != level.spec.step_reward:
-                    name = tile.name
-                    role = "success" if outcomes.reward[entry] > 0 else "warning"
-            chances[name, role] += outcomes.probability[entry]
+            chances[self.outcome(state, entry)] += outcomes.probability[entry]
         return [(f" {chance:>4.0%} {name:<6}", role) for (name, role), chance in chances.items()]
 
 
-def comment(level: Level, verdict: Verdict) -> str:
+def comment(level: Level, verdict: Verdict, told: str) -> str:
     if not verdict.is_mine:
-        return f"The agent {words.told(level, verdict.move)}{', and let you win' * bool(verdict.luck)}."
+        return f"The agent {told}{', and let you win' if verdict.luck else ''}."
     best = level.model.actions[verdict.best]
     if verdict.wasted:
         average = "" if level.model.deterministic else " on average"
@@ -92,7 +82,7 @@ def comment(level: Level, verdict: Verdict) -> str:
         remark = f"{best} was better by {number(verdict.cost, 4) if verdict.cost >= 1e-4 else 'under 0.0001'}"
     else:
         remark = "a best move"
-    return f"You {words.told(level, verdict.move)}: {remark}."
+    return f"You {told}: {remark}."
 
 
 def totals(review: Review) -> View:
@@ -102,8 +92,9 @@ def totals(review: Review) -> View:
         ("= Skill", review.skill, f"bold {YOU}"),
         ("+ Luck", review.luck, "warning"),
         ("= Score", review.score, "bold"),
-        *[("(start's luck)", review.start_luck, "muted")] * bool(review.start_luck),
     ]
+    if review.start_luck:
+        rows.append(("(start's luck)", review.start_luck, "muted"))
     if review.wasted:
         rows.append(("Wasted moves", review.wasted, "error"))
     return Lines(

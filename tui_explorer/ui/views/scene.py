@@ -10,6 +10,8 @@ from tui_explorer.world.grid import Cell
 from tui_explorer.world.level import Level
 from tui_explorer.world.model import GOES_ON
 
+TRAIL = 60  # moves
+
 
 class Patch(NamedTuple):
     """A label and a colour to cover a state with."""

@@ -2,34 +2,8 @@
 
 from dataclasses import dataclass
 
-from tui_explorer.text import fitted, number, percent
-from tui_explorer.ui.views.canvas import (
-    AGENT,
-    PAR,
-    YOU,
-    Canvas,
-    Line,
-    Lines,
-    View,
-    bar,
-    indented,
-    paragraph,
-    spread,
-)
-from tui_explorer.world.game import Game
-
-
-def duel_view(last: Game | None, opponent: str, share: float | None) -> View:
-    """In a two-player game every score is a win or a loss, so the agent is rated by its moves."""
-    rating = "" if share is None else f"The agent finds the win in {percent(share)} of won positions."
-    result = "" if last is None else f"You {'won' if last.succeeded else 'lost'} the last one."
-    return Lines(
-        [
-            [(f"Against: {opponent}", AGENT)],
-            [(result, YOU)],
-            [(rating or "Press v to choose another.", "muted")],
-        ]
-    )
+from tui_explorer.text import fitted, number
+from tui_explorer.ui.views.canvas import AGENT, PAR, YOU, Canvas, Line, bar, indented, paragraph, spread
 
 
 @dataclass(frozen=True)
@@ -48,13 +22,14 @@ class ScoreView:
             rows.insert(1, ("Your skill", self.skill, YOU))
         lines: list[Line] = []
         for label, value, role in rows:
-            lines.append(
-                spread([(label, role)], [("-" if value is None else fitted(value, 8), "bold")], width)
-            )
+            figure = "-" if value is None else fitted(value, 8)
+            lines.append(spread([(label, role)], [(figure, "bold")], width))
             if canvas.height >= 2 * len(rows) + 3:
                 lines.append(bar(self._share(value), width, role))
         verdict = paragraph(self._verdict(), width, "muted")
-        return indented([*lines, *[[]] * (len(lines) + len(verdict) < canvas.height), *verdict])
+        if len(lines) + len(verdict) < canvas.height:
+            lines.append([])
+        return indented([*lines, *verdict])
 
     def _share(self, value: float | None) -> float:
         if value is None or self.par is None:
@@ -69,9 +44,6 @@ class ScoreView:
         if self.agent is None:
             return "Can an agent match you? Press t."
         gap = number(abs(yours - self.agent))
-        lead = (
-            "It's a tie!"
-            if gap == "0"
-            else f"{'You lead' if yours > self.agent else 'Agent leads'} by {gap}."
-        )
-        return lead + " Press v to race it." * self.can_race
+        leader = "You lead" if yours > self.agent else "Agent leads"
+        lead = "It's a tie!" if gap == "0" else f"{leader} by {gap}."
+        return f"{lead} Press v to race it." if self.can_race else lead

@@ -70,7 +70,7 @@ class HeatMap:
         if (estimate := self.estimates[place]) and math.isfinite(estimate[0]):
             shade = round((HEAT_LEVELS - 1) * np.searchsorted(ranked, estimate[0]) / max(len(ranked) - 1, 1))
             role = f"heat{shade}-ink on heat{shade}"
-            texts[middle] = "*" * (estimate[0] == ranked[-1]) + fitted(estimate[0], 6)
+            texts[middle] = ("*" if estimate[0] == ranked[-1] else "") + fitted(estimate[0], 6)
             margin = f"±{fitted(estimate[1], 5)}" if math.isfinite(estimate[1]) else ""
             if height > 1:
                 texts[middle + 1] = margin

@@ -46,13 +46,13 @@ class TableView:
         best, count = int(agent.q[listed[place]].argmax()), len(level.model.actions)
         actions = canvas.window("actions", best, max(room // narrowest, 1), count)
         has_visits = agent.visits is not None and room >= max(narrowest, 8) * len(actions) + 7
-        width = min((room - 7 * has_visits) // len(actions), 11)
-        rows, places = rows[:, actions.start : actions.stop], _decimals(finite, width - GAP)
+        visits = " visits" if has_visits else ""
+        width = min((room - len(visits)) // len(actions), 11)
+        most = width - GAP
+        rows, places = rows[:, actions.start : actions.stop], _decimals(finite, most)
 
         heading = "".join(f"{level.action_symbol(action):>{width}.{width - 1}}" for action in actions)
-        lines: list[Line] = [
-            [(f" {self.corner:<{name_width - 1}}{heading}{' visits' * has_visits}", "bold muted")]
-        ]
+        lines: list[Line] = [[(f" {self.corner:<{name_width - 1}}{heading}{visits}", "bold muted")]]
         for state, name, row in zip(states, names, rows.tolist(), strict=True):
             is_here, is_seen, top = state == self.here, agent.seen[state], float(agent.values[state])
             paper = " on panel" if is_here else ""
@@ -60,11 +60,8 @@ class TableView:
             line = [(label, (f"bold {YOU}" if is_here else "muted") + paper)]
             for action, value in zip(actions, row, strict=True):
                 is_best = self.starred and is_seen and agent.q[state, action] >= top - agent.tie(top)
-                text = (
-                    "-"
-                    if value == -np.inf
-                    else "*" * int(is_best) + _digits(value, places if is_seen or value else 0, width - GAP)
-                )
+                digits = "-" if value == -np.inf else _digits(value, places if is_seen or value else 0, most)
+                text = f"*{digits}" if is_best and value > -np.inf else digits
                 role = "success" if is_best else "" if is_seen else "faint"
                 if (state, action) == self.lit:
                     role = f"bold reverse {YOU}"

@@ -36,6 +36,7 @@ class TrainingView:
     par: float | None
     best: float | None
     attempts: tuple[float, ...] = ()  # the player's scores in fog
+    goal: str = ""  # what 1 means, if the curve is a share and not a score
 
     def paint(self, canvas: Canvas) -> list[Line]:
         if not self.workers:
@@ -60,19 +61,12 @@ class TrainingView:
         series.append(Series(range(1, len(self.attempts) + 1), self.attempts, YOU, "points"))
         most = max(10, len(self.attempts), *[snapshot.agent.episodes for _, snapshot in self.workers])
         running = any(snapshot.active for _, snapshot in self.workers)
-        end = (
-            10 ** math.ceil(math.log10(most)) if running else most
-        )  # an axis that holds still costs fewer bytes
+        end = 10 ** math.ceil(math.log10(most)) if running else most  # a still axis costs fewer bytes
         marks = reference_lines(self.par, self.best)
-        if chosen.agent.level.model.two_player:  # the curve is the share of wins found: see Solver.measure
-            series, marks = series[1:], (Mark(1, "every win found", PAR),)
-        return Plot(
-            tuple(series),
-            marks,
-            end,
-            log_x=True,
-            floor=plot_floor(chosen.agent.level.model, self.par),
-        )
+        if self.goal:
+            series, marks = series[1:], (Mark(1, self.goal, PAR),)
+        floor = plot_floor(chosen.agent.level.model, self.par)
+        return Plot(tuple(series), marks, end, log_x=True, floor=floor)
 
     def _figures(self) -> list[Line]:
         snapshot = dict(self.workers)[self.selected]
@@ -91,40 +85,30 @@ class TrainingView:
     def _row(self, worker: int, snapshot: Snapshot, width: int) -> Line:
         settings = snapshot.agent.settings
         name = settings.algorithm if settings else "table"
-        facts = (
-            f" {_status(snapshot):<8} ε {_rate(snapshot.epsilon)}"
-            if snapshot.status != "loaded"
-            else " loaded"
-        )
+        facts = f" {_status(snapshot):<8} ε {_rate(snapshot.epsilon)}"
+        if snapshot.status == "loaded":
+            facts = " loaded"
         if settings and width > 70:
             greedy = "" if snapshot.greedy_score is None else f"  greedy {number(snapshot.greedy_score)}"
             alpha = snapshot.update.alpha if snapshot.update else settings.alpha
             facts = f"{facts}  α {alpha:.2g}  γ {settings.gamma:.8g}  seed {settings.seed}{greedy}".ljust(62)
         room = max(min(width - len(facts) - 20, 40), 4)
-        return [
-            self._badge(worker),
-            (f" {name:<14} ", ""),
-            *bar(snapshot.progress, room, colour_of(worker)),
-            (facts, "muted"),
-        ]
+        progress = bar(snapshot.progress, room, colour_of(worker))
+        return [self._badge(worker), (f" {name:<14} ", ""), *progress, (facts, "muted")]
 
     def _tabs(self, width: int) -> Line:
         epsilon = f" ε {_rate(dict(self.workers)[self.selected].epsilon)}"
         room = (width - len(epsilon)) // len(self.workers)
         line: Line = []
         for worker, snapshot in self.workers:
-            status = (
-                f" {_status(snapshot):<8}" if room >= 20 else f"{_status(snapshot):>4.4}" if room >= 9 else ""
-            )
-            line += [
-                self._badge(worker),
-                *bar(snapshot.progress, max(room - 3 - len(status), 1), colour_of(worker)),
-            ]
-            line.append((status, "muted"))
+            word = _status(snapshot)
+            status = f" {word:<8}" if room >= 20 else f"{word:>4.4}" if room >= 9 else ""
+            progress = bar(snapshot.progress, max(room - 3 - len(status), 1), colour_of(worker))
+            line += [self._badge(worker), *progress, (status, "muted")]
         return [*line, (epsilon, "muted")]
 
     def _badge(self, worker: int) -> tuple[str, str]:
-        return f"{worker:^3}", f"bold {colour_of(worker)}" + " reverse" * (worker == self.selected)
+        return f"{worker:^3}", f"bold {colour_of(worker)}" + (" reverse" if worker == self.selected else "")
 
 
 def _rate(rate: float) -> str:

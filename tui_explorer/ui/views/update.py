@@ -17,13 +17,13 @@ FUTURES: dict[Algorithm, str] = {
 CHOOSERS = {True: ("Explored", "warning"), False: ("Exploited", "success"), None: ("Your move", YOU)}
 
 
-def explained(level: Level, algorithm: Algorithm, update: Update | None) -> View:
+def explained(level: Level, algorithm: Algorithm, update: Update | None, told: str) -> View:
     sign = "-" if level.model.two_player else "+"
     rule: Line = [(f"Q(s,a) ←─ Q + α×(r {sign} γ×{FUTURES[algorithm]} - Q)", "muted")]
     if update is None:
         return Lines([[("Each move changes one entry of the table:", "")], rule])
     who, role = CHOOSERS[update.explored]
-    story = [(f"{who}: ", f"bold {role}"), (f"{words.told(level, update)}, r = {signed(update.reward)}", "")]
+    story = [(f"{who}: ", f"bold {role}"), (f"{told}, r = {signed(update.reward)}", "")]
     table = f"Q{update.twin + 1}" if algorithm == "double-q" else "Q"
     name = words.entry_name(level, update.state, update.action, table)
     target = update.reward + update.gamma * update.future

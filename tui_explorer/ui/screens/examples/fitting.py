@@ -1,7 +1,6 @@
 """What these screens share: a result that is worked out in the background, or a reason why there is none."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import Generic, TypeVar
 
 from msgspec import Struct
@@ -9,7 +8,7 @@ from msgspec import Struct
 from tui_explorer.errors import ExplorerError
 from tui_explorer.examples import datasets
 from tui_explorer.examples.models import CHOICES
-from tui_explorer.progress import Cancelled
+from tui_explorer.progress import Progress
 from tui_explorer.text import setting
 from tui_explorer.ui.screens.form import Field
 from tui_explorer.ui.screens.page import Page
@@ -33,25 +32,18 @@ HINTS = {
 
 def fields_of(values: Struct, **choices: tuple[str, ...]) -> list[Field]:
     named = {name: getattr(values, name) for name in values.__struct_fields__}
-    return [
-        Field(
-            name,
-            "" if value is None else setting(value),
-            HINTS.get(name, ""),
-            (CHOICES | choices).get(name, ()),
-        )
-        for name, value in named.items()
-    ]
+    typed = {name: "" if value is None else setting(value) for name, value in named.items()}
+    offered = CHOICES | choices
+    return [Field(name, text, HINTS.get(name, ""), offered.get(name, ())) for name, text in typed.items()]
 
 
-class Fitting(Page, Generic[Result]):
+class FittedPage(Page, Generic[Result]):
     def __init__(self) -> None:
         super().__init__()
         self.result: Result | None = None
         self.problem = ""
-        self._is_working = self._is_stale = False
 
-    def job(self) -> Callable[[], Result]:
+    def job(self) -> Callable[[Progress], Result]:
         """The work for the settings as they are now."""
         raise NotImplementedError
 
@@ -59,48 +51,32 @@ class Fitting(Page, Generic[Result]):
         self.refit()
 
     def refit(self) -> None:
-        """One fit runs at a time, and one that has been overtaken is dropped."""
-        self.result, self.problem, self._is_stale = None, "", self._is_working
-        if not self._is_working:
-            self._is_working = True
-            self.explorer.in_background(partial(self._try, self.job()), self._fitted)
+        def fit(progress: Progress) -> tuple[Result | None, str]:
+            progress(0)
+            try:
+                return work(progress), ""
+            except ExplorerError as error:
+                return None, error.sentence
+            finally:
+                progress(1)  # pays for the CPU that it has used
 
-    def _try(self, job: Callable[[], Result]) -> tuple[Result | None, str]:
-        try:
-            self.heartbeat(0)
-            return job(), ""
-        except ExplorerError as error:
-            return None, error.sentence
-        except Cancelled:
-            return None, ""
-        finally:
-            self._cpu.rest()
+        self.result, self.problem, work = None, "", self.job()
+        self.jobs.start(fit, self._fitted, group="fit")
 
     def _fitted(self, outcome: tuple[Result | None, str]) -> None:
-        self._is_working = False
-        if not self._is_stale:
-            self.result, self.problem = outcome
-        elif self.is_attached:
-            self.refit()
-
-    def heartbeat(self, share: float) -> None:
-        if self._is_stale:
-            raise Cancelled
-        super().heartbeat(share)
+        self.result, self.problem = outcome
 
     def waiting(self) -> Lines:
-        words = self.problem
-        return Lines(
-            [[(words, "warning")], [], [("Press T for the settings.", "muted")]]
-            if words
-            else [[("Fitting.", "muted")]]
-        )
+        if self.problem:
+            return Lines([[(self.problem, "warning")], [], [("Press T for the settings.", "muted")]])
+        return Lines([[("Fitting.", "muted")]])
 
-    def examples(self, source: str) -> datasets.Dataset:
+    def examples(self, source: str, progress: Progress) -> datasets.Dataset:
         session = self.session
         if source in datasets.BUNDLED:
             return datasets.bundled(source)
         if source == TEACHERS[1]:
-            return datasets.from_games(session.level, datasets.perfect_games(session.solver, session.seed))
-        session.player.keeper.flush()
+            games = datasets.perfect_games(session.solver.reporting_to(progress), session.seed)
+            return datasets.from_games(session.level, games)
+        session.player.writes.flush()
         return datasets.from_games(session.level, session.player.scorebook.games(session.level))

@@ -1,9 +1,7 @@
 """The one way in."""
 
-from textual.app import ComposeResult
-
 from tui_explorer.ui import commands
-from tui_explorer.ui.pane import Pane
+from tui_explorer.ui.commands import ALSO_LETTERS, ARROWS, ENTER, Command
 from tui_explorer.ui.screens.examples.blackboard import BlackboardScreen
 from tui_explorer.ui.screens.examples.copycat import CopycatScreen
 from tui_explorer.ui.screens.examples.evaluation import EvaluationScreen
@@ -26,14 +24,15 @@ class ExamplesMenu(Page):
         Q-learning is reinforcement learning: it learns from rewards. A classifier is supervised: it learns
         from examples of the right answer. k-means is unsupervised: it is given no answers at all.
     """
-    OFFERS = (commands.MOVE._replace(title="Choose"), commands.PROCEED._replace(title="Open", help="Open it"))
+    PANES = ("menu",)
+    OFFERS = (
+        Command("choose", ARROWS, "Choose", ALSO_LETTERS),
+        Command("open", ENTER, "Open", "Open it"),
+    )
 
     def __init__(self) -> None:
         super().__init__()
         self._place = 0
-
-    def body(self) -> ComposeResult:
-        yield Pane("menu")
 
     def heading(self) -> TitleBar:
         return TitleBar((self.session.level.name, "Learning from examples"))
@@ -44,8 +43,8 @@ class ExamplesMenu(Page):
             "menu", Stack(Listing(rows, self._place), [[(" ".join(self.ABOUT.split()), "muted")]]), "Choose"
         )
 
-    def do_move(self, direction: int) -> None:
+    def action_choose(self, direction: int) -> None:
         self._place = (self._place + commands.forward(direction)) % len(ENTRIES)
 
-    def do_proceed(self) -> None:
+    def action_open(self) -> None:
         self.app.push_screen(ENTRIES[self._place][2]())

@@ -1,20 +1,52 @@
 """A graph level: its states in a ring, and the moves from where the robot is."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 
 from tui_explorer.text import signed
-from tui_explorer.ui.views.canvas import AGENT, YOU, Canvas, Line, centred
+from tui_explorer.training.agent import Agent
+from tui_explorer.training.run import Update
+from tui_explorer.ui.presenters.base import Presenter
+from tui_explorer.ui.views.canvas import AGENT, YOU, Canvas, Line, Pair, View, centred
 from tui_explorer.ui.views.plot import Dots
 from tui_explorer.ui.views.scene import Scene
+from tui_explorer.ui.views.table import TableView
+from tui_explorer.world.game import Move
 from tui_explorer.world.graph import GraphLevel
 from tui_explorer.world.model import FAILS, SUCCEEDS
 
 HEADS = "→↘↓↙←↖↑↗"
 PAPERS = {SUCCEEDS: "black on goal", FAILS: "white on pit"}
 Point = tuple[float, float]
+
+
+class GraphPresenter(Presenter):
+    level: GraphLevel
+    overlays = ("learned", "scaled", "rewards", "optimal", "distance", "plain")
+
+    def board(self, scene: Scene) -> View:
+        return GraphView(scene, self.level)
+
+    def table(self, table: TableView, title: str, overlay: str, choice: int | None) -> tuple[View, str]:
+        rewards = TableView(_rewards(self.level), table.focus, table.here, corner="R", starred=False)
+        if overlay == "rewards":
+            return rewards, "Rewards"
+        if overlay == "scaled":
+            low, high = table.agent.value_range
+            table = replace(table, scale=100 / ((high if high > 0 else -low) or 1))
+            title = "Q-table, scaled to 100"
+        return Pair(rewards, replace(table, corner="Q"), len(self.level.model.playable_states) + 1), title
+
+    def told(self, move: Move | Update) -> str:
+        return f"{super().told(move)}, reached {self.level.state_name(move.next_state)}"
+
+
+@lru_cache(maxsize=1)
+def _rewards(level: GraphLevel) -> Agent:
+    return Agent(level, level.model.mean_rewards())
 
 
 @dataclass(frozen=True)
@@ -70,7 +102,8 @@ class GraphView:
 
     def _node(self, state: int) -> tuple[str, str]:
         scene, name, ending = self.scene, self.level.names[state][:12], self.level.ending[state]
-        marks = "@" * (state == scene.you) + "Q" * (state == scene.rival) + "&" * (state == scene.copycat)
+        robots = {"@": scene.you, "Q": scene.rival, "&": scene.copycat}
+        marks = "".join(mark for mark, at in robots.items() if at == state)
         text = f"{marks} {name}".strip() + (f" {scene.patches[state].text}" if state in scene.patches else "")
         role = PAPERS.get(ending, "on panel")
         if marks or state == scene.lit:
@@ -82,21 +115,19 @@ class GraphView:
     def _foot(self, canvas: Canvas, drawn: int) -> list[Line]:
         scene, model = self.scene, self.level.model
         if scene.you is None or scene.choice is None:
-            part = f"  {drawn} of {model.states:,} states" * (drawn < model.states)
+            part = f"  {drawn} of {model.states:,} states" if drawn < model.states else ""
             return [list(scene.banner), [(f"(state)  [ending]{part}", "muted")]]
         allowed = np.flatnonzero(model.allowed[scene.you]).tolist()
         width = max(len(model.actions[action]) for action in allowed) + 2
-        window = canvas.window(
-            "moves", allowed.index(scene.choice), max((canvas.width - 8) // width, 1), len(allowed)
-        )
+        visible = max((canvas.width - 8) // width, 1)
+        window = canvas.window("moves", allowed.index(scene.choice), visible, len(allowed))
         moves: Line = [("Move: ", "muted")]
         for action in allowed[window.start : window.stop]:
-            moves.append(
-                (f" {model.actions[action]} ", f"bold reverse {YOU}" if action == scene.choice else "")
-            )
+            role = f"bold reverse {YOU}" if action == scene.choice else ""
+            moves.append((f" {model.actions[action]} ", role))
         world = model.outcomes
         odds = [
-            f"{world.probability[entry]:.0%} " * bool(world.probability[entry] < 1)
+            (f"{world.probability[entry]:.0%} " if world.probability[entry] < 1 else "")
             + f"{self.level.names[world.next_state[entry]]} {signed(world.reward[entry])}"
             for entry in model.entries(scene.you, scene.choice)[:8]
         ]
@@ -106,6 +137,5 @@ class GraphView:
 def _arrowhead(dots: Dots, start: Point, end: Point, role: str) -> None:
     x, y = (near + 0.68 * (far - near) for near, far in zip(start, end, strict=True))
     eighth = round(math.atan2(end[1] - start[1], end[0] - start[0]) / (math.pi / 4))
-    dots.write(
-        round(x) // 2, round(y) // 4, HEADS[eighth % 8], "muted" if role == "faint" else f"bold {role}"
-    )
+    role = "muted" if role == "faint" else f"bold {role}"
+    dots.write(round(x) // 2, round(y) // 4, HEADS[eighth % 8], role)

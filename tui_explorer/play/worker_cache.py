@@ -6,7 +6,7 @@ from tui_explorer.play.worker import Worker
 from tui_explorer.world.level import Level
 
 
-class Shelf:
+class WorkerCache:
     """Once it holds more than `room` rows of Q-tables, those of the level left longest ago go."""
 
     def __init__(self, room: int) -> None:
@@ -23,7 +23,7 @@ class Shelf:
         return [_at_rest(worker, level) for worker in self._waiting.pop(level.fingerprint, [])]
 
     def _rows(self) -> int:
-        return sum(len(worker.snapshot.agent.q) for team in self._waiting.values() for worker in team)
+        return sum(len(worker.snapshot.agent.q) for workers in self._waiting.values() for worker in workers)
 
 
 def _at_rest(worker: Worker, level: Level) -> Worker:

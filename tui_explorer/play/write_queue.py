@@ -9,7 +9,7 @@ from tui_explorer.errors import ExplorerError
 Write = Callable[[], object]
 
 
-class Keeper:
+class WriteQueue:
     """A write that the disk refuses is reported once and tried again with the next, so making room loses nothing."""
 
     def __init__(self) -> None:
@@ -17,7 +17,7 @@ class Keeper:
         self.problem = ""
         self._is_stuck = False
         self._waiting: deque[Write] = deque()
-        self._thread = ThreadPoolExecutor(1, "keeper")
+        self._thread = ThreadPoolExecutor(1, "writes")
 
     def submit(self, write: Write, patience: float = 0.0) -> None:
         """Waits up to `patience` seconds for the write to be on the disk."""

@@ -3,13 +3,47 @@
 from dataclasses import dataclass
 
 from tui_explorer.text import signed
-from tui_explorer.ui.views.canvas import AGENT, YOU, Canvas, Line, centred, packed
+from tui_explorer.training.run import Update
+from tui_explorer.ui.presenters.base import Presenter
+from tui_explorer.ui.views.canvas import AGENT, YOU, Canvas, Line, Span, View, centred, packed
 from tui_explorer.ui.views.cells import CellPainter, heat_legend, tile_look
 from tui_explorer.ui.views.scene import Scene
+from tui_explorer.world.game import Game, Move
 from tui_explorer.world.grid import Cell, GridLevel
 
 SCROLLS_AT = (9, 20)  # on an 80x24 screen, a map with more rows or columns may hide its goal
 WIDTH_FOR_HEIGHT = {1: 4, 2: 7, 3: 14, 4: 14, 5: 16, 6: 18, 7: 20, 8: 22}
+
+
+class GridPresenter(Presenter):
+    level: GridLevel
+    arrows_move = True
+
+    def board(self, scene: Scene) -> View:
+        return GridView(scene, self.level)
+
+    def told(self, move: Move | Update) -> str:
+        level, story = self.level, super().told(move)
+        if level.tile(level.cell(move.state)).effect == "exit":
+            return "took the exit"
+        if level.tile(level.route(move.state, move.taken)[1]).effect == "restart":
+            return f"{story}, fell and went back to the start"
+        return f"{story}, stayed put" if move.next_state == move.state else story
+
+    def outcome(self, state: int, entry: int) -> Span:
+        level, outcomes = self.level, self.level.model.outcomes
+        if (tile := level.tile(level.cell(state))).effect != "exit":
+            tile = level.tile(level.route(state, int(outcomes.taken[entry]))[1])
+        if tile.ends or tile.reward != level.spec.step_reward:
+            return tile.name, "success" if outcomes.reward[entry] > 0 else "warning"
+        return super().outcome(state, entry)
+
+    def ending(self, game: Game) -> str:
+        """Where several endings pay, only G is the goal."""
+        row, column = cell = self.level.cell(game.state)
+        if game.succeeded and len(self.level.goals) > 1 and self.level.rows[row][column] != "G":
+            return f"{self.level.tile(cell).name.upper()}!"
+        return super().ending(game)
 
 
 @dataclass(frozen=True)
@@ -22,7 +56,7 @@ class GridView:
         has_wind = any(level.spec.wind) and scene.known is None
         margin = len(str(level.height - 1)) + 1
         room = canvas.height - 1 - has_wind
-        legend = [list(scene.banner)] * bool(scene.banner) + packed(self._legend(), canvas.width)
+        legend = ([list(scene.banner)] if scene.banner else []) + packed(self._legend(), canvas.width)
         # The legend's rows are fixed, so that cells keep their size when an agent appears.
         legend_rows = 2 if room - 2 >= level.height or room > 14 else 1
         room -= legend_rows
@@ -51,9 +85,8 @@ class GridView:
                 (f"↑{gust}" if gust else "").center(width)[:width]
                 for gust in level.spec.wind[columns.start : columns.stop]
             )
-            lines.append(
-                [("wind"[: left - 1].ljust(left) if left > 4 else " " * left, "muted"), (gusts, "primary")]
-            )
+            label = "wind" if left > 4 else ""
+            lines.append([(label.ljust(left), "muted"), (gusts, "primary")])
         lines += [[]] * (canvas.height - legend_rows - len(lines))
         return lines + [centred(line, canvas.width) for line in legend[:legend_rows]]
 
@@ -73,17 +106,11 @@ class GridView:
             if tile.effect == "wall" or (symbol in ".FS" and is_plain):
                 continue
             glyph, ink, paper = tile_look(level, symbol)
-            reward = (
-                ""
-                if is_plain or (scene.known is not None and symbol not in scene.paid)
-                else f" {signed(tile.reward)}"
-            )
+            is_unpaid = scene.known is not None and symbol not in scene.paid
+            reward = "" if is_plain or is_unpaid else f" {signed(tile.reward)}"
             items.append([(glyph, f"{ink} on {paper or 'floor1'}"), (f" {tile.name}{reward}", "muted")])
-        if (
-            level.goals
-            and scene.known is None
-            and (level.height > SCROLLS_AT[0] or level.width > SCROLLS_AT[1])
-        ):
+        scrolls = level.height > SCROLLS_AT[0] or level.width > SCROLLS_AT[1]
+        if level.goals and scene.known is None and scrolls:
             items.append([(_where_to_go(level), "muted")])
         if level.spec.slip and scene.known is None:
             items.append([(f"slip {level.spec.slip:.0%}", "muted")])

@@ -1,0 +1,39 @@
+"""Every use of a private part of Textual. tests/ui/test_textual_internals.py names one that an upgrade moves."""
+
+from collections.abc import Callable
+from importlib import import_module
+from typing import Any
+
+from textual.app import App
+from textual.driver import Driver
+from textual.worker import WorkerFailed
+
+
+def driver_of(app: App[None]) -> Driver | None:
+    return app._driver
+
+
+def app_of(driver: Driver) -> App[Any]:
+    return driver._app
+
+
+def call_from_signal(app: App[None], callback: Callable[[], None]) -> None:
+    """A message from the app's own thread would not wake its loop."""
+    if app._loop and not app._loop.is_closed():
+        app._loop.call_soon_threadsafe(callback)
+
+
+def decode_input_with(decoder: type) -> None:
+    vars(import_module("textual.drivers.linux_driver"))["getincrementaldecoder"] = lambda name: decoder
+
+
+def screen_text(app: App[None]) -> str:
+    return "\n".join(strip.text for strip in app.screen._compositor.render_strips())
+
+
+class RaisesCrashes(App[None]):
+    """`run` raises what crashed the app, and prints nothing of it."""
+
+    def _print_error_renderables(self) -> None:
+        if crash := self._exception:
+            raise crash.error if isinstance(crash, WorkerFailed) else crash
