@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 from tests.helpers import cli, cli_json, refusal
 from tests.ui.pilot import running
 from tui_explorer import ExplorerError
+from tui_explorer.lab.classroom import Classroom
 from tui_explorer.lab.hand_in import HandIn, read_hand_in
-from tui_explorer.lab.lab_file import read_lab
+from tui_explorer.lab.lab_file import Lab, read_lab
 from tui_explorer.play.pace import FULL_SPEED
 from tui_explorer.play.player import Enrolment, Player
 from tui_explorer.play.race import perfect_opponent
@@ -155,3 +156,9 @@ async def test_the_agent_is_hidden_until_a_game_is_played_and_locks_hold(tmp_pat
         await app.press("c")
         assert "2 of 3 done" in app.text
         assert app.session.settings(Options(alpha=0.9)).alpha == 0.5
+
+
+def test_a_server_s_copy_of_the_lab_keeps_its_stored_keys(tmp_path):
+    (classroom := Classroom.at(tmp_path)).save(lab := read_lab("two-hours"))
+    assert list(json.loads((tmp_path / "lab.json").read_text())) == ["name", "stops"]
+    assert classroom.load(Lab) == lab

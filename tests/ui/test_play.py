@@ -153,3 +153,16 @@ async def test_keys_typed_after_q_are_not_played(player):
         for command in ("steering.move(0)", "leave", "steering.move(1)", "training.train"):
             await screen.run_action(command)
         assert (app.session.game.actions, app.session.workers.all) == ([0], [])
+
+
+async def test_the_palette_runs_a_part_s_command_and_offers_no_spoiler_in_fog(player):
+    async with running(player, "cliff") as app:
+        await app.press("colon")
+        await app.type("faster")
+        await app.press("enter")
+        assert "speed ×4" in app.text
+        await app.press("b e")
+        assert "That would give the map away" in app.text
+        await app.press("colon")
+        await app.type("re")
+        assert "Restart" in app.text and "Review" not in app.text

@@ -64,9 +64,7 @@ class Lab(Struct, frozen=True):
 def read_lab(name: str) -> Lab:
     """A shipped lab's id, or a path."""
     if name.lower() == "course":  # every shipped level, and no tasks
-        return _build(
-            LabSpec(name="The course", level=[LabLevelSpec(level_id) for level_id in COURSE]), Path()
-        )
+        return _build(LabSpec(name="The course", level=[LabLevelSpec(each) for each in COURSE]), Path())
     shipped = {path.stem: path for path in (SHIPPED / "labs").glob("*.toml")}
     path = shipped.get(name.lower(), Path(name))
     if not path.suffix and not path.exists():
@@ -84,14 +82,12 @@ def _build(spec: LabSpec, path: Path) -> Lab:
     levels: list[LabLevel] = []
     for entry in spec.level:
         with located(f"level '{entry.id}'"):
-            lab_level = _lab_level(spec, entry, path.parent)
-            if any(
-                other.id == lab_level.id or other.fingerprint == lab_level.fingerprint for other in levels
-            ):
+            new = _lab_level(spec, entry, path.parent)
+            if any(other.id == new.id or other.fingerprint == new.fingerprint for other in levels):
                 raise ExplorerError(
                     "this level, or one of its name, is listed already", "List each level once."
                 )
-            levels.append(lab_level)
+            levels.append(new)
     return Lab(plain(spec.name or path.stem, limit=60), levels)
 
 

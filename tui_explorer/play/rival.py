@@ -2,11 +2,16 @@
 
 import random
 import zlib
+from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import msgspec
 import numpy as np
 
+from tui_explorer.play.unfinished import Unfinished
+from tui_explorer.play.workers import Workers
+from tui_explorer.play.write_queue import WriteQueue
 from tui_explorer.training.agent import Agent
 from tui_explorer.training.policy import best_actions
 from tui_explorer.world.game import Game
@@ -45,3 +50,36 @@ class SavedRival(msgspec.Struct):
             return None
         chosen = None if self.was_learned else q.argmax(axis=1)
         return Rival(self.name, Agent(level, q, chosen=chosen), self.stays)
+
+
+class Rivals:
+    """Who the rival is: the chosen one, or else the shown worker's table as it stands, or else a random mover."""
+
+    def __init__(self, workers: Workers, blank: Callable[[], Agent], unfinished: Unfinished) -> None:
+        self._workers, self._blank, self._unfinished = workers, blank, unfinished
+        self.chosen: Rival | None = None
+        self._kept: Rival | None = None
+
+    @property
+    def current(self) -> Rival:
+        if self.chosen:
+            return self.chosen
+        if worker := self._workers.selected:
+            return Rival(f"worker {worker.number}", worker.snapshot.agent, stays=False)
+        return Rival("a random mover", self._blank(), stays=False)
+
+    def new_game(self) -> None:
+        if self.chosen and not self.chosen.stays:
+            self.chosen = None
+
+    def resume(self, level: Level) -> None:
+        if saved := self._unfinished.kept("rival", SavedRival):
+            self.chosen = saved.restored(level)
+
+    def keep(self, game: Game, writes: WriteQueue) -> None:
+        if game.level.model.two_player and (rival := self.current) != self._kept:
+            self._kept = rival
+            writes.submit(partial(self._write, rival))
+
+    def _write(self, rival: Rival) -> None:
+        self._unfinished.write("rival", None if rival.agent is self._blank() else SavedRival.of(rival))

@@ -1,4 +1,4 @@
-"""One player on one level: the game under way, the workers, and who is ahead."""
+"""One player on one level: the game under way, and the parts that serve it."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -15,7 +15,7 @@ from tui_explorer.planning.solver import Solver
 from tui_explorer.play.fog import Fog
 from tui_explorer.play.player import Player
 from tui_explorer.play.results import Results
-from tui_explorer.play.rival import Rival, SavedRival
+from tui_explorer.play.rival import Rival, Rivals
 from tui_explorer.play.unfinished import SavedGame, Unfinished
 from tui_explorer.play.worker import Snapshot, Worker
 from tui_explorer.play.workers import Workers
@@ -44,8 +44,7 @@ class Session:
         self.game = Game(level, seed)
         self.helped: WeakSet[Game] = WeakSet()  # the games during which the solver's answer was shown
         self._answers_shown: set[str] = set()  # of which levels
-        self._rival: Rival | None = None
-        self._kept_rival: Rival | None = None
+        self._rivals = Rivals(self.workers, lambda: self.blank, self.unfinished)
         self.lab_level = player.enrolment.lab.find(level) if player.enrolment else None
         self.lock = self.lab_level.lock if self.lab_level else Options()
         self._questions = len(player.read(lambda book: stored_work(book, Answer)))  # so that none comes twice
@@ -84,12 +83,7 @@ class Session:
 
     @property
     def rival(self) -> Rival:
-        """The chosen opponent, or else the shown worker's table as it stands, or else a random mover."""
-        if self._rival:
-            return self._rival
-        if worker := self.workers.selected:
-            return Rival(f"worker {worker.number}", worker.snapshot.agent, stays=False)
-        return Rival("a random mover", self.blank, stays=False)
+        return self._rivals.current
 
     def is_on(self, level: Level) -> bool:
         """Whether opening this level now would change nothing."""
@@ -105,8 +99,7 @@ class Session:
                 self.game = Game(self.level, saved.seed, saved.actions, saved.second)
                 if saved.helped:
                     self.helped.add(self.game)
-                if rival := self.unfinished.kept("rival", SavedRival):
-                    self._rival = rival.restored(self.level)
+                self._rivals.resume(self.level)
             if self.fog:
                 self.fog.see(self.game)
 
@@ -149,8 +142,7 @@ class Session:
 
     def restart(self, second: bool | None = None) -> None:
         """The next game has the next seed, so that its slips cannot be learned by heart."""
-        if self._rival and not self._rival.stays:
-            self._rival = None
+        self._rivals.new_game()
         if self.game.moves or second is not None:
             second = self.game.second if second is None else second
             self.game = Game(self.level, next_seed(self.seed), second=second)
@@ -162,7 +154,7 @@ class Session:
             self.fog.see(self.game)
 
     def face(self, name: str, opponent: Agent, second: bool) -> None:
-        self._rival = Rival(name, opponent)
+        self._rivals.chosen = Rival(name, opponent)
         self.restart(second)
 
     def record(self, game: Game, mode: str) -> None:
@@ -183,9 +175,8 @@ class Session:
 
     def seeded(self, options: Options | None = None) -> Options:
         """Each worker gets the next seed, unless it is given one."""
-        return Options(seed=next_seed(self.seed, self.workers.started)).changed(
-            options.given() if options else {}
-        )
+        seed = next_seed(self.seed, self.workers.started)
+        return Options(seed=seed).changed(options.given() if options else {})
 
     def settings(self, options: Options | None = None, under: Options | None = None) -> Settings:
         return resolve(self.level, self.lock.over(self.seeded(options)), under)
@@ -204,13 +195,8 @@ class Session:
         if game.over or not game.moves:
             self.unfinished.keep(self.mode, None)
             return
-        if self.level.model.two_player and (rival := self.rival) != self._kept_rival:
-            self._kept_rival = rival
-            self.player.writes.submit(partial(self._store_rival, rival))
+        self._rivals.keep(game, self.player.writes)
         self.unfinished.keep(self.mode, SavedGame(game.seed, game.actions, game.second, game in self.helped))
-
-    def _store_rival(self, rival: Rival) -> None:
-        self.unfinished.write("rival", None if rival.agent is self.blank else SavedRival.of(rival))
 
     def close(self) -> None:
         for worker in self.workers.all:

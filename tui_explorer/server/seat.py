@@ -39,8 +39,8 @@ class Ticket:
     training_cores: float
 
 
-class HostedApp(RaisesCrashes, ExplorerApp):
-    """Textual would show the student the source and its variables."""
+class HostedApp(ExplorerApp, RaisesCrashes):
+    """On a crash, Textual would show the student the source and its variables."""
 
 
 def sit(ticket: Ticket) -> None:
