@@ -114,15 +114,15 @@ def test_only_the_algorithm_in_use_is_compiled_and_an_edit_to_its_file_is_notice
     shutil.copytree(SHIPPED, package / "levels", dirs_exist_ok=True)
     code = (
         "from tests.helpers import grid, new_run\n"
-        "run = new_run(grid('S.G'), alpha=1, gamma=1); run.step(1); print(run.q[0, 1])"
+        "print(new_run(grid('SG'), alpha=1, gamma=1, steps=99).finish().q[0, 1])"
     )
     env = os.environ | {"PYTHONPATH": str(SHIPPED.parent), "NUMBA_CACHE_DIR": str(tmp_path / "cache")}
 
     def learned():
         return float(subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, env=env))
 
-    assert learned() == -1
+    assert learned() == 10
     assert ["q-learning" in path.name for path in (tmp_path / "cache").rglob("*.nbi")] == [True]
     file = package / "algorithms" / "q_learning.py"
     file.write_text(file.read_text().replace("move, future)", "move, future + 5)"))
-    assert learned() == 4
+    assert learned() == 15

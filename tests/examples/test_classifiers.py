@@ -106,7 +106,7 @@ def test_without_the_extra_one_line_says_how_to_get_it():
     code = "import sys; sys.modules['sklearn'] = None; from tui_explorer.cli import main; main(['classify', 'iris'])"
     result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert (result.returncode, result.stderr.count("\n")) == (2, 1)
-    assert 'pip install ".[ml]"' in result.stderr
+    assert 'pip install --prefer-binary ".[ml]"' in result.stderr
 
 
 async def test_the_copycat_learns_from_a_game_and_races_both(player):

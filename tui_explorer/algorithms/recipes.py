@@ -30,7 +30,7 @@ OFF_POLICY = Recipes(
 ON_POLICY = Recipes(
     certain=Recipe((0.5, 0.5), (0, 0), 8),
     slippery=Recipe((0.1, 0.002), (0.1, 0.003), 300),
-    perilous=Recipe((0.03, 0.0006), (0.005, 0.0002), 300),
+    perilous=Recipe((0.006, 0.0006), (0.002, 0.0003), 300, margin=8),
     free=Recipe((0.03, 0.0006), (0.005, 0.0002), 300),
     lake=Recipe((0.03, 0.0006), (0.005, 0.0002), 300),
     gambling=Recipe((0.02, 0.001), (0.5, 0.001), 300),
@@ -38,8 +38,8 @@ ON_POLICY = Recipes(
 # Double Q-learning errs on the gloomy side, so it takes small steps, and keeps looking again.
 CAUTIOUS = Recipes(
     certain=Recipe((0.03, 0.03), (0.3, 0.2), 400, margin=8),
-    slippery=Recipe((0.25, 0.0015), (0.7, 0.02), 300, margin=6),
+    slippery=Recipe((0.25, 0.0015), (0.85, 0.016), 300, margin=4),
     perilous=Recipe((0.06, 0.0007), (0.6, 0.025), 300, margin=12),
     free=Recipe((0.04, 0.005), (0.02, 0.007), 300, margin=5),
-    lake=Recipe((0.04, 0.005), (0.1, 0.02), 300, margin=5),
+    lake=Recipe((0.04, 0.005), (0.1, 0.04), 300, margin=4),
 )

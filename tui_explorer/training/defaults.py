@@ -11,8 +11,8 @@ from tui_explorer.world.model import GOES_ON, Model
 from tui_explorer.world.options import Options
 
 FEWEST_STEPS, MOST_STEPS = 5000, 500_000_000
-HIGHEST_ALPHA = 0.9  # from here or above, a rate falls in a straight line, to stay high for longer
-STEPS_FOR_1000_STATES = 60_000_000  # a limit, which grows with the square of the states
+HIGHEST_ALPHA = 0.9
+STEPS_FOR_1000_STATES = 60_000_000  # a limit, which grows with the cube of the states
 
 
 def default_gamma(model: Model) -> float:
@@ -61,7 +61,7 @@ def suited_defaults(model: Model, chosen: Options) -> Options:
         steps = recipe.patience * max((updates + doubt) * model.depth, 400 * moves) * survey.stakes**2
     if not is_optimistic:  # only a random walk finds what is far away
         steps += min(5 * moves * model.depth**2, 2 * _steps_from_zeros(model))
-    most = min(STEPS_FOR_1000_STATES * max(model.states / 1000, 1) ** 2, _most_steps(chosen))
+    most = min(STEPS_FOR_1000_STATES * max(model.states / 1000, 1) ** 3, _most_steps(chosen))
     steps = int(_rounded(min(max(steps, 4 * FEWEST_STEPS), most), 2))
 
     length = 4 * survey.route * chosen.episodes if chosen.episodes else chosen.steps or steps
@@ -119,7 +119,7 @@ def _most_steps(chosen: Options) -> int:
 
 def _falling(rate: str, start: float, end: float) -> dict[str, object]:
     start, end = _rounded(start, 2), _rounded(end, 2)
-    schedule = "constant" if start == end else "linear" if start >= HIGHEST_ALPHA else "exponential"
+    schedule = "constant" if start == end else "linear" if start == 1 else "exponential"
     return {rate: start, f"{rate}_schedule": schedule, f"{rate}_end": end}
 
 

@@ -127,7 +127,9 @@ class Run:
         """Run some episodes, or one slice of them, even past the end of the run."""
         self._train(self.steps + self.slice, self.episodes + episodes, NO_ACTION)
 
-    def _train(self, until_step: int, until_episode: int, action: int, loop_of: Callable[..., Loop] = compiled_loop) -> None:
+    def _train(
+        self, until_step: int, until_episode: int, action: int, loop_of: Callable[..., Loop] = compiled_loop
+    ) -> None:
         exploration = EXPLORATIONS[self.settings.get("exploration", "epsilon-greedy")]
         loop = loop_of(self.settings.method, exploration)
         parts = (self.model.outcomes, self._learner, self._course)

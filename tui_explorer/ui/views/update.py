@@ -10,13 +10,13 @@ from tui_explorer.world.level import Level
 CHOOSERS = {True: ("Explored", "warning"), False: ("Exploited", "success"), None: ("Your move", YOU)}
 
 
-def explained(level: Level, algorithm: str, update: Update | None) -> View:
+def explained(level: Level, algorithm: str, update: Update | None, told: str) -> View:
     sign = "-" if level.model.two_player else "+"
     rule: Line = [(f"Q(s,a) ←─ Q + α×(r {sign} γ×{ALGORITHMS[algorithm].worth} - Q)", "muted")]
     if update is None:
         return Lines([[("Each move changes one entry of the table:", "")], rule])
     who, role = CHOOSERS[update.explored]
-    story = [(f"{who}: ", f"bold {role}"), (f"{words.told(level, update)}, r = {signed(update.reward)}", "")]
+    story = [(f"{who}: ", f"bold {role}"), (f"{told}, r = {signed(update.reward)}", "")]
     name = words.entry_name(level, update.state, update.action, _table(update))
     target = update.reward + update.gamma * update.future
     result: Line = [(f"{'':{len(name)}}  = ", ""), (number(update.new, 4), f"bold reverse {YOU}")]
