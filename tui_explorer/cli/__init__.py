@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from tui_explorer.cli import classes, examples, learn, levels, play, scores, sweep
+from tui_explorer.cli import classes, examples, learn, levels, missions, play, scores, sweep
 from tui_explorer.errors import ExplorerError, suggest
 from tui_explorer.text import plain
 
@@ -44,6 +44,7 @@ def main() -> None:
 
 for command in (
     *play.COMMANDS,
+    *missions.COMMANDS,
     *levels.COMMANDS,
     *learn.COMMANDS,
     sweep.sweep,

@@ -16,6 +16,7 @@ from tui_explorer.text import plain, slug
 if TYPE_CHECKING:
     from tui_explorer.play.player import Player
     from tui_explorer.training.agent import Agent
+    from tui_explorer.ui.app import BasePage
     from tui_explorer.world.level import Level
 
 
@@ -49,7 +50,7 @@ def play(
     opened = load_level(level, player.home) if level else player.last_level()
     guest = load_agent(agent, opened, actions) if agent else None
     player.prefer(fog=fog or (player.preferences.fog and not level))
-    _open(player, opened, seed, ascii_only, guest)
+    open_app(player, opened, seed, ascii_only, guest=guest)
 
 
 @click.command()
@@ -74,11 +75,16 @@ def lab(lab_name: str, name: str, hand_in: Path | None, seed: str | None, ascii_
     files.check_writable(hand_in, replaces=lambda path: True)  # the next line is stricter
     check_replaceable(hand_in, loaded, name, Scorebook(home.scorebook))
     player = Player(home, enrolment=Enrolment(loaded, name, hand_in=hand_in))
-    _open(player, player.last_level(), seed, ascii_only)
+    open_app(player, player.last_level(), seed, ascii_only)
 
 
-def _open(
-    player: "Player", level: "Level", seed: str | None, ascii_only: bool, guest: "Agent | None" = None
+def open_app(
+    player: "Player",
+    level: "Level",
+    seed: str | None,
+    ascii_only: bool,
+    first_page: "Callable[[], BasePage] | None" = None,
+    guest: "Agent | None" = None,
 ) -> None:
     from tui_explorer.play.session import Session
     from tui_explorer.ui.app import ExplorerApp
@@ -90,7 +96,7 @@ def _open(
     has_unicode = prepare_terminal()
     session = Session(player, level, random.randrange(1, 10_000) if chosen_seed is None else chosen_seed)
     session.resume(only_seed=chosen_seed)
-    launch(ExplorerApp(session, partial(PlayScreen, guest), ascii_only or not has_unicode))
+    launch(ExplorerApp(session, first_page or partial(PlayScreen, guest), ascii_only or not has_unicode))
 
 
 COMMANDS = (play, lab)

@@ -14,8 +14,9 @@ from tui_explorer import files, forms
 from tui_explorer.coaching.review import review_game
 from tui_explorer.errors import ExplorerError
 from tui_explorer.lab.lab_file import Lab
-from tui_explorer.lab.standing import Standing, Work, no_standing, proof, standing, stored_work
+from tui_explorer.lab.standing import Standing, Work, no_standing, proof, standing
 from tui_explorer.lab.tasks import Answer, Training
+from tui_explorer.missions.evidence import stored_work
 from tui_explorer.planning.solver import Solver
 from tui_explorer.progress import Progress, ignore
 from tui_explorer.storage.scorebook import Scorebook

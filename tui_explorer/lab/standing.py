@@ -1,18 +1,14 @@
 """How far one student has got."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
-import msgspec
 from msgspec import Struct
 
-from tui_explorer import forms
-from tui_explorer.errors import ExplorerError
 from tui_explorer.lab.lab_file import Lab, LabLevel
 from tui_explorer.lab.tasks import Answer, Task, Training
+from tui_explorer.missions.evidence import stored_work
 from tui_explorer.storage.scorebook import Scorebook
-
-Kind = TypeVar("Kind", Training, Answer)
 
 
 class Work(NamedTuple):
@@ -28,17 +24,6 @@ class Standing(Struct, frozen=True):
     games: dict[str, int]
     online: bool = False
     problem: str = ""
-
-
-def add_work(book: Scorebook, work: Training | Answer) -> None:
-    book.add_work(type(work).__name__, msgspec.json.encode(work).decode())
-
-
-def stored_work(book: Scorebook, kind: type[Kind]) -> list[Kind]:
-    try:
-        return [forms.decode(body, kind) for body in book.work(kind.__name__)]
-    except msgspec.DecodeError:
-        raise ExplorerError("the scorebook is damaged", "Restore it from a copy.", str(book.path)) from None
 
 
 def work_in(book: Scorebook) -> Work:

@@ -6,12 +6,10 @@ from msgspec import Meta, Struct
 
 from tui_explorer.coaching.quiz import Question
 from tui_explorer.errors import ExplorerError
+from tui_explorer.missions.goal import SLACK, Goal
 from tui_explorer.text import counted, number, plain
 from tui_explorer.training.settings import Settings
-from tui_explorer.world.model import Reward
 from tui_explorer.world.options import Options
-
-SLACK = 1e-9
 
 
 class Training(Struct, frozen=True):
@@ -28,11 +26,11 @@ class Answer(Struct, frozen=True):
     typed: str
 
 
-class Task(Struct, frozen=True):
+class Task(Goal, frozen=True, kw_only=True):
+    """Its bounds are on the skill, or on the agent's expected score."""
+
     kind: Literal["skill", "train", "quiz"]
     text: str = ""
-    at_least: Reward | None = None  # the skill, or the agent's expected score
-    at_most: Reward | None = None
     using: Options = Options()  # settings that the run must have
     up_to: Options = Options()  # and those that it must not exceed
     questions: Annotated[int, Meta(ge=1, le=1000)] | None = None
@@ -52,10 +50,6 @@ class Task(Struct, frozen=True):
             raise ExplorerError("it is below at_least", "Swap the two.", "at_most")
         if words := [name for name, value in self.up_to.given().items() if isinstance(value, str)]:
             raise ExplorerError(f"{words[0]} is not a number", "Put it in `using`.", "up_to")
-
-    def accepts(self, score: float) -> bool:
-        high_enough = self.at_least is None or score >= self.at_least - SLACK
-        return high_enough and (self.at_most is None or score <= self.at_most + SLACK)
 
     def accepts_run(self, run: Training) -> bool:
         limits = [(getattr(run.settings, name), most) for name, most in self.up_to.given().items()]

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TypeVar
+from functools import cached_property
+from typing import TYPE_CHECKING, TypeVar
 
 import msgspec
 
 from tui_explorer.errors import ExplorerError
+from tui_explorer.missions.evidence import Result, stored_work
 from tui_explorer.play.coursework import Coursework, Enrolment
 from tui_explorer.play.cpu import CpuShare
 from tui_explorer.play.library import Library
@@ -18,7 +20,10 @@ from tui_explorer.storage.scorebook import Scorebook
 from tui_explorer.world.level import Level
 from tui_explorer.world.model import MAX_STATES
 
-Result = TypeVar("Result")
+if TYPE_CHECKING:
+    from tui_explorer.play.campaign import Campaign
+
+Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
@@ -44,12 +49,20 @@ class Player:
         self.coursework = Coursework(enrolment, self.scorebook, self.writes)
         self.coursework.update(patience=1)
 
+    @cached_property
+    def campaign(self) -> "Campaign":
+        from tui_explorer.play.campaign import Campaign  # the first frame need not wait for the missions
+
+        return Campaign(
+            self.home, self.scorebook, self.writes, self.read(lambda book: stored_work(book, Result))
+        )
+
     def prefer(self, **changes: object) -> None:
         if (changed := msgspec.structs.replace(self.preferences, **changes)) != self.preferences:
             self.preferences = changed
             self.writes.submit(lambda: save_preferences(self.home, changed))
 
-    def read(self, query: Callable[[Scorebook], list[Result]]) -> list[Result]:
+    def read(self, query: Callable[[Scorebook], list[Item]]) -> list[Item]:
         """A scorebook that cannot be read is reported, and the game goes on without it."""
         try:
             return query(self.scorebook)

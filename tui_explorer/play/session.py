@@ -9,8 +9,8 @@ import numpy as np
 
 from tui_explorer.coaching.quiz import Question, ask
 from tui_explorer.errors import ExplorerError
-from tui_explorer.lab.standing import add_work, stored_work
 from tui_explorer.lab.tasks import Answer, Training
+from tui_explorer.missions.evidence import add_work, stored_work
 from tui_explorer.planning.solver import Solver
 from tui_explorer.play.fog import Fog
 from tui_explorer.play.player import Player

@@ -1,0 +1,116 @@
+"""Training for a mission: once to be watched, and over many seeds to be judged, so that luck earns nothing."""
+
+from collections.abc import Sequence
+from statistics import fmean
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from tui_explorer.coaching.measured import Checkpoint, MeasuredRun, episodes_to_reach
+from tui_explorer.errors import ExplorerError
+from tui_explorer.planning.solver import Solver, lowest_par
+from tui_explorer.text import number
+from tui_explorer.training.agent import Agent
+from tui_explorer.training.run import Curve, Run
+from tui_explorer.training.settings import Settings
+from tui_explorer.world.game import Game
+from tui_explorer.world.grid import GridLevel
+from tui_explorer.world.level import Level
+from tui_explorer.world.model import Reward
+
+SEEDS, ENOUGH = 20, 18
+MOST_STEPS = 2_000_000  # in one run: a preview must keep up with a dial
+FRAMES = 12
+
+
+class Aim(Struct, frozen=True):
+    """What a run must reach. With neither, its greedy policy must reach par."""
+
+    score: Reward | None = None
+    training_score: Reward | None = None
+
+
+class Trial(NamedTuple):
+    agent: Agent
+    score: float  # of its greedy policy, on the true level
+    training_score: float
+    curve: Curve
+    checkpoints: tuple[Checkpoint, ...] = ()
+
+
+class Verdict(NamedTuple):
+    """Of one setting, over all the seeds."""
+
+    passes: tuple[bool, ...]
+    score: float
+    training_score: float
+    episodes: float  # until it reached its aim for good; a run that never did counts in full
+
+    @property
+    def passed(self) -> int:
+        return sum(self.passes)
+
+    @property
+    def is_enough(self) -> bool:
+        return self.passed >= ENOUGH
+
+    @property
+    def story(self) -> str:
+        return f"{self.passed} of {SEEDS} robots got there, and they average {number(self.score, 2)}."
+
+
+def check_length(settings: Settings, level: Level) -> None:
+    if (settings.steps or (settings.episodes or 0) * level.model.max_moves) > MOST_STEPS:
+        cure = "Give fewer steps or episodes, or lower max_moves."
+        raise ExplorerError(f"a run could take over {MOST_STEPS:,} steps", cure, "training")
+
+
+def run_trial(
+    solver: Solver, settings: Settings, level: Level | None = None, measured: bool = False
+) -> Trial:
+    """It learns on `level`, if that is given, and is scored on the solver's."""
+    run = MeasuredRun(solver, settings) if measured else Run(level or solver.level, settings)
+    agent, points = run.finish(solver.progress).agent(), getattr(run, "checkpoints", ())
+    return Trial(
+        agent, solver.evaluate(agent.policy).score, run.training_score or 0.0, run.curve(), tuple(points)
+    )
+
+
+def judge(
+    solver: Solver, settings: Settings, aim: Aim, level: Level | None = None, timed: bool = False
+) -> Verdict:
+    trials = [run_trial(solver, settings.but(seed=seed), level, timed) for seed in range(SEEDS)]
+    least = lowest_par(solver.model, solver.par) if aim.score is None else aim.score - 1e-9
+    if aim.training_score is None:
+        passes = [trial.score >= least for trial in trials]
+    else:
+        passes = [trial.training_score >= aim.training_score for trial in trials]
+    return Verdict(
+        tuple(passes),
+        fmean(trial.score for trial in trials),
+        fmean(trial.training_score for trial in trials),
+        fmean(episodes_to_reach(list(trial.checkpoints), least) or trial.agent.episodes for trial in trials),
+    )
+
+
+def film(level: Level, settings: Settings, steps: int) -> Sequence[Agent]:
+    """The table at moments of a run that took this many steps, closer together at first, when most changes."""
+    run, frames = Run(level, settings), []
+    for frame in range(1, FRAMES + 1):
+        run.advance(round(steps * (frame / FRAMES) ** 3) - run.steps)
+        frames.append(run.agent())
+    return frames
+
+
+def greedy_game(agent: Agent, seed: int = 0) -> Game:
+    game = Game(agent.level, seed)
+    while not game.over:
+        game.move(int(agent.policy[game.state]))
+    return game
+
+
+def ending_of(game: Game) -> str:
+    """The name of the tile where a game ended, or "" if it ran out of moves."""
+    level = game.level
+    assert isinstance(level, GridLevel)
+    return level.tile(level.cell(game.state)).name if game.ending else ""
