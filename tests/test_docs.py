@@ -12,6 +12,7 @@ from docs.algorithm_table import algorithm_table
 from tests.helpers import cli
 from tui_explorer.cli import main
 from tui_explorer.lab.lab_file import read_lab
+from tui_explorer.missions.catalogue import read_mission
 from tui_explorer.world.level_file import parse_level
 
 ROOT = Path(__file__).parent.parent
@@ -47,6 +48,9 @@ def test_python(block, tmp_path, monkeypatch):
 @pytest.mark.parametrize("block", blocks("toml"))
 def test_files(block, tmp_path):
     (path := tmp_path / "example.toml").write_text(block)
+    if "brief =" in block:
+        assert read_mission(path, "example").attempt(0)
+        return
     assert read_lab(str(path)).tasks if "[[level]]" in block else parse_level(block).model.states
 
 

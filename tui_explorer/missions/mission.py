@@ -40,6 +40,7 @@ class Spec(Struct, frozen=True, kw_only=True):
 class Measure(NamedTuple):
     name: str
     more_is_better: bool = False
+    is_the_answer: bool = False  # so the stars' bounds would give it away
 
 
 class Outcome(NamedTuple):

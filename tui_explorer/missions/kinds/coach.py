@@ -13,7 +13,7 @@ class CoachSpec(Spec, frozen=True, kw_only=True):
 
 
 class Coach(Attempt[CoachSpec]):
-    MEASURE = Measure("moves")
+    MEASURE = Measure("lessons")
     FACTS = ("moves", "walks", "replays", "route")
 
     def __init__(self, mission: Mission[CoachSpec], seed: int) -> None:

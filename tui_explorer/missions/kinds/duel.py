@@ -33,7 +33,7 @@ class Rival(NamedTuple):
 
 
 class Duel(Attempt[DuelSpec]):
-    MEASURE = Measure("rung", more_is_better=True)
+    MEASURE = Measure("rivals held off", more_is_better=True)
     FACTS = ("rung", "score", "par", "skill", "moves", "explored")
 
     def __init__(self, mission: Mission[DuelSpec], seed: int) -> None:
@@ -87,16 +87,18 @@ class Duel(Attempt[DuelSpec]):
         holds = [game.succeeded and game.score >= rival.game.score - CLOSE for rival in rivals]
         rung, skill = [*holds, False].index(False), review_game(game, solver).skill
         story = f"You scored {number(game.score, 2)}"
-        story += ", and held off every rival." if all(holds) else self._loss(rivals[rung], skill)
+        story += ", and held off every rival." if all(holds) else self._loss(rivals[rung], skill, solver)
         facts: dict[str, float | str] = {"rung": rung, "score": game.score, "par": solver.par, "skill": skill}
         facts |= {"moves": self.spec.moves, "explored": self.beside.steps}
         self.outcome = Outcome(rung, story + self._experience(solver, skill), facts)
 
-    def _loss(self, rival: Rival, skill: float) -> str:
+    def _loss(self, rival: Rival, skill: float, solver: Solver) -> str:
         words = f", and {rival.name} scored {number(rival.game.score, 2)}."
-        if not self.game.succeeded:
+        deserved = rival.expects
+        if not self.game.succeeded:  # that is bad luck only after good moves
+            deserved = max(deserved, lowest_par(solver.model, solver.par))
             words = ", but only reaching the goal climbs the ladder."
-        if not self.level.model.deterministic and skill >= rival.expects - CLOSE:
+        if not self.level.model.deterministic and skill >= deserved - CLOSE:
             mine, theirs = number(skill, 2), number(rival.expects, 2)
             words += f" You lost to the dice: your moves were worth {mine}, and its {theirs}."
         return words

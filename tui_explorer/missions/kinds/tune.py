@@ -44,7 +44,11 @@ class Tune(Attempt[TuneSpec]):
     @classmethod
     def measure_of(cls, spec: TuneSpec) -> Measure:
         names = {"few-episodes": "episodes", "high-score": "score"}
-        return Measure(names.get(spec.want, spec.dial.replace("_", " ")), spec.want.startswith("high"))
+        return Measure(
+            names.get(spec.want, spec.dial.replace("_", " ")),
+            spec.want.startswith("high"),
+            spec.want not in names,
+        )
 
     @classmethod
     def check(cls, mission: Mission[TuneSpec]) -> None:

@@ -84,6 +84,9 @@ def ladder(rivals: Sequence[Rival], rung: int) -> list[Line]:
 
 def star_line(mission: Mission[Any]) -> str:
     """What each star takes."""
+    if mission.measure.is_the_answer:
+        way = "higher" if mission.measure.more_is_better else "lower"
+        return f"The {way} the {mission.measure.name} at which it works, the more stars."
     steps = {at: count for count, at in enumerate(mission.spec.stars, 1)}
     bound = "at least" if mission.measure.more_is_better else "at most"
     listed = "  ".join(f"{'★' * count} {number(at)}" for at, count in steps.items())

@@ -19,6 +19,7 @@ from tui_explorer.ui.views.mission import menu, robots
 from tui_explorer.ui.views.scene import Scene
 from tui_explorer.world.game import Game
 from tui_explorer.world.grid_rules import STEPS
+from tui_explorer.world.options import all_settings
 
 CHOOSE = Command("arrow", ARROWS, "Choose", ALSO_LETTERS)
 DRAW = Command("arrow", ARROWS, "Draw", "Draw the route")
@@ -224,6 +225,10 @@ class RepairScreen(WatchedMission[Repair]):
         life = f"In training it has moved from {seen}, and averaged {number(trial.training_score, 1)}."
         return [[(walk_in_words(self.walk), AGENT)], [(life, AGENT)], *choices]
 
+    def status(self) -> str:
+        meanings = [f"{name}: {all_settings()[name].hint}" for name in self.play.fixes[self.cursor]]
+        return f"Try {len(self.play.tried) + 1} of {number(self.play.spec.stars[0])} · {'; '.join(meanings)}"
+
     def keys(self) -> list[Command]:
         return [CHOOSE, RUN]
 
@@ -233,7 +238,9 @@ class RepairScreen(WatchedMission[Repair]):
     def confirm(self) -> None:
         def tried() -> None:
             self.prepared()
-            self.message = "" if self.play.outcome else "That did not cure it, and has been undone."
+            self.message = (
+                "" if self.play.outcome else "This is what that did: no cure. The next try starts afresh."
+            )
 
         self.work(partial(self.play.try_fix, self.cursor), tried)
 
