@@ -17,6 +17,7 @@ from tui_explorer.world.model import (
     Outcomes,
     check_size,
     distances,
+    repeated,
 )
 from tui_explorer.world.tiles import Tile
 
@@ -97,6 +98,11 @@ class GridRules:
             reached = np.where(gust > push, step(reached, STEPS[0]), reached)
         return reached
 
+    def ghost_steps(self) -> Ints:
+        """Cells × directions: the neighbour that a ghost may step to, or -1. It feels no wind."""
+        ahead = self._passable[False][self._rows[:, None] + STEPS[:, 0], self._columns[:, None] + STEPS[:, 1]]
+        return np.where(self._has("end", "exit", "restart")[ahead], -1, ahead)
+
     def _landings(self) -> Landings:
         cells = len(self.positions)
         held, cell = (part[:, None] for part in np.divmod(np.arange(cells * self.layers), cells))
@@ -137,8 +143,7 @@ class GridRules:
         """Repeat each restart once for each start. Returns every new entry's old index, and its place."""
         copies = np.where(restarts, len(self.starts), 1)
         check_size(0, int(copies.sum()), "Use fewer starts or fewer cliffs.")
-        source = np.repeat(np.arange(len(place)), copies)
-        copy = np.arange(len(source)) - (np.cumsum(copies) - copies)[source]
+        source, copy = repeated(copies)
         return source, place[source] + self.starts[copy] - self.starts[0]
 
     def compile(self, slip: float, max_moves: int | None) -> tuple[Model, Ints]:

@@ -38,6 +38,10 @@ class Level(ABC):
     @abstractmethod
     def state_name(self, state: int) -> str: ...
 
+    def state_label(self, state: int) -> str:
+        """The state as the screen shows it. Files and commands use its name."""
+        return self.state_name(state)
+
     def state_names(self, states: Ints) -> list[str]:
         return [self.state_name(state) for state in states.tolist()]
 

@@ -148,6 +148,12 @@ def check_size(states: int, outcomes: int, cure: str, actions: int = 0) -> None:
         raise ExplorerError(f"the level has {outcomes:,} outcomes, and the limit is {MAX_OUTCOMES:,}", cure)
 
 
+def repeated(copies: Ints) -> tuple[Ints, Ints]:
+    """Given how many copies each item has: the item of every copy, and which of its copies it is."""
+    source = np.repeat(np.arange(len(copies)), copies)
+    return source, np.arange(len(source)) - (np.cumsum(copies) - copies)[source]
+
+
 def distances(first: Ints, successors: Ints, starts: Ints) -> Ints:
     """Fewest moves from a start to each state, or -1. State s leads to successors[first[s]:first[s + 1]]."""
     bounds, following = first.data, successors.data  # memoryviews give Python ints without a copy

@@ -7,9 +7,10 @@ from msgspec import Struct
 
 from tui_explorer.errors import ExplorerError
 from tui_explorer.text import plain
-from tui_explorer.world.model import Reward
+from tui_explorer.world.model import Chance, Reward
 
-Effect = Literal["none", "end", "exit", "restart", "collect", "wall", "key", "door"]
+Effect = Literal["none", "end", "exit", "restart", "collect", "wall", "key", "door", "ghost"]
+GHOST_REWARD = -10.0
 
 
 class TileSpec(Struct, frozen=True, omit_defaults=True):
@@ -18,12 +19,14 @@ class TileSpec(Struct, frozen=True, omit_defaults=True):
     name: str | None = None
     reward: Reward | None = None
     effect: Effect | None = None
+    chase: Chance | None = None
 
 
 class Tile(NamedTuple):
     name: str
     reward: float
     effect: Effect
+    chase: float = 0.0  # a ghost's chance of stepping towards the robot
 
     @property
     def ends(self) -> bool:
@@ -70,9 +73,14 @@ def resolve(changes: Mapping[str, TileSpec], step_reward: float) -> dict[str, Ti
     for symbol in BUILT_IN | dict(changes):
         base, change = BUILT_IN.get(symbol, TileSpec()), changes.get(symbol, TileSpec())
         effect = change.effect or base.effect or "none"
+        if change.chase is not None and effect != "ghost":
+            cure = 'Add effect = "ghost", or take chase out.'
+            raise ExplorerError("only a ghost can chase", cure, f"tiles, {symbol}")
+        if effect == "ghost":
+            base = TileSpec(reward=GHOST_REWARD)
         reward = next(each for each in (change.reward, base.reward, step_reward) if each is not None)
         name = change.name or base.name or NAME_OF_EFFECT.get(effect, effect)
-        tiles[symbol] = Tile(plain(name, limit=16), float(reward), effect)
+        tiles[symbol] = Tile(plain(name, limit=16), float(reward), effect, change.chase or 0.0)
     return tiles
 
 
