@@ -49,7 +49,8 @@ class GridLevel(Level):
         self.height, self.width = len(self.rows), len(self.rows[0])
         floor = Tile("floor", spec.step_reward, "none")
         self._ground = {
-            symbol: floor if tile.effect == "ghost" else tile for symbol, tile in self.tiles.items()
+            symbol: floor if tile.effect == "ghost" and symbol != "S" else tile
+            for symbol, tile in self.tiles.items()
         }
         self._rules = GridRules(self.rows, self._ground, spec.step_reward, spec.wind)
         if draft_limit:
