@@ -28,10 +28,11 @@ def echo_agent(agent: Agent) -> None:
 
 
 def _echo_maps(agent: Agent, level: GridLevel) -> None:
-    states = level.states_in(slice(None), slice(None), held=0)
+    states = level.states_like(int(level.model.starts[0]), slice(None), slice(None))
     has_value = (states >= 0) & agent.seen[states]
     arrows = np.where(has_value, np.array(list(ARROWS))[agent.policy[states]], "·")
-    echo("Policy before anything is picked up" if level.held(level.model.states - 1) else "Policy")
+    title = "Policy before anything is picked up" if level.pickups else "Policy"
+    echo(f"{title}, with the ghosts where they start" if level.ghosts else title)
     for symbols, row in zip(level.rows, arrows.tolist(), strict=True):
         marks = [
             symbol

@@ -1,5 +1,7 @@
 """A grid that is being edited."""
 
+from itertools import islice
+from string import ascii_uppercase
 from typing import Any
 
 import msgspec
@@ -7,10 +9,12 @@ import msgspec
 from tui_explorer import forms
 from tui_explorer.errors import ExplorerError
 from tui_explorer.world.grid import Cell, GridLevel, GridSpec
+from tui_explorer.world.tiles import TileSpec, resolve
 
 EDITOR_STATES = 50_000  # every edit compiles the level, and must do so between two keys
 UNDO_STEPS = 500
 STEP_REWARDS = (-10, -5, -2, -1, -0.5, -0.2, -0.1, -0.04, -0.02, -0.01, 0, 0.01, 0.1, 1)
+GHOST = TileSpec(effect="ghost", chase=0.6)
 SLIPS = (0, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 2 / 3, 0.8, 1)
 
 
@@ -31,6 +35,10 @@ class Draft:
     def _compile(self, level_id: str, spec: GridSpec) -> GridLevel:
         level = GridLevel(level_id, spec, draft_limit=min(self._most_states, EDITOR_STATES))
         level.check_fits(self._most_states)
+        # No built-in letter is a ghost, so a spare one waits among the tiles. Painting it adds it to the file.
+        if all(tile.effect != "ghost" for tile in level.tiles.values()):
+            free = (each for each in "MWYZ" + ascii_uppercase if {each, each.lower()}.isdisjoint(level.tiles))
+            level.tiles |= {each: resolve({each: GHOST}, 0)[each] for each in islice(free, 1)}
         return level
 
     def change(self, merge: bool = False, **keys: Any) -> None:
@@ -50,7 +58,16 @@ class Draft:
         if symbol == "S" and starts == 1:
             rows = [line.replace("S", ".") for line in rows]
         rows[row] = rows[row][:column] + symbol + rows[row][column + 1 :]
-        self.change(merge, map="\n".join(rows))
+        self.change(merge, map="\n".join(rows), tiles=self.tiles_with({symbol: {}}))
+
+    def tiles_with(self, changes: dict[str, dict[str, Any]]) -> dict[str, Any]:
+        """The file's [tiles] tables, with these keys changed."""
+        tables: dict[str, Any] = msgspec.to_builtins(self.level.spec.tiles)
+        for symbol, keys in changes.items():
+            spare = msgspec.to_builtins(GHOST) if self.level.tiles[symbol].effect == "ghost" else {}
+            if table := tables.get(symbol, spare) | keys:
+                tables[symbol] = table
+        return tables
 
     def resized(self, height: int, width: int) -> dict[str, Any]:
         """The keys for a map that is cut, or padded with floor, at the bottom and the right."""

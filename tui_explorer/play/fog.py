@@ -38,6 +38,8 @@ class Fog:
         return [landed] if ahead is None else [ahead, landed]
 
     def _paying(self, move: Move, touched: list[Cell]) -> list[Cell]:
+        if self.level.was_caught(move):  # the ghost paid, in place of the tile
+            return []
         if not touched:
             return [self.level.cell(move.state)]
         return [] if self.level.tile(touched[-1]).effect == "exit" else touched[-1:]

@@ -25,15 +25,18 @@ COURSE = (
     "gems",
     "key-and-door",
     "textbook",
-    "textbook-exit",
-    "book-grid",
     "bridge",
     "frozen-lake",
     "frozen-lake-8",
     "big-maze",
+    "ghost-alley",
+    "ghost-pincer",
+    "ghost-town",
     "rooms",
     "commute",
     "nim",
+    "textbook-exit",
+    "book-grid",
 )
 
 

@@ -33,7 +33,7 @@ def survey_of(model: Model) -> Survey:
     chosen = np.repeat(np.arange(model.allowed.size) % len(model.actions), np.diff(world.first))
     if model.deterministic:
         ground = "certain"
-    elif (world.taken == chosen).all():
+    elif (world.taken == chosen).all() and not model.has_ghosts:  # a ghost's luck is like a slip's
         ground = "gambling"
     elif 20 * cost * route < prize:
         ground = "lake" if can_fail else "free"

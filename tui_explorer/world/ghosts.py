@@ -81,7 +81,7 @@ class Ghosts:
         kinds = np.split(formations, np.cumsum(list(self._kinds.values()))[:-1], axis=1)
         ordered = np.hstack([np.sort(kind, axis=1) for kind in kinds])
         places = [np.searchsorted(haunt, cells) for haunt, cells in zip(self._haunts, ordered.T, strict=True)]
-        return np.ravel_multi_index(places, [len(haunt) for haunt in self._haunts])
+        return np.asarray(np.ravel_multi_index(places, [len(haunt) for haunt in self._haunts]))
 
     def _odds(self, haunt: Ints, chase: float, robots: Ints) -> Floats:
         """The haunt's cells × directions × the robot's cells. Out of reach, every step is as near."""
@@ -161,5 +161,7 @@ class Ghosts:
             old.taken[entry],
         )
         formation, state = np.divmod(np.flatnonzero(reached), alone.states)
-        model = replace(alone, outcomes=outcomes, starts=state_of[start], depth=int(distance.max()))
+        model = replace(
+            alone, outcomes=outcomes, starts=state_of[start], depth=int(distance.max()), has_ghosts=True
+        )
         return model, state, formations[formation]

@@ -74,6 +74,7 @@ class Model:
     best_repeatable_reward: float  # the most that a move can pay again and again
     collectable: float = 0.0  # the sum of the rewards that can be had only once
     may_trap: bool = False  # there may be states from which no ending can be reached
+    has_ghosts: bool = False
     two_player: bool = False  # the players alternate, and one's gain is the other's loss
 
     @property

@@ -161,7 +161,9 @@ class EditorScreen(Page):
 
     def action_rules(self) -> None:
         level, spec = self.draft.level, msgspec.to_builtins(self.draft.level.spec)
-        paying = {f"{symbol} reward": symbol for symbol in self.brushes if symbol not in ".FS#KD"}
+        ghosts = [symbol for symbol in self.brushes if level.tiles[symbol].effect == "ghost"]
+        unused = set(ghosts) - level.symbols
+        paying = [symbol for symbol in self.brushes if symbol not in ".FS#KD" and symbol not in unused]
         gamma = level.spec.training.gamma
         fields = [
             Field("rows", str(level.height)),
@@ -171,24 +173,29 @@ class EditorScreen(Page):
             Field("gamma", "" if gamma is None else setting(gamma), "empty: one that suits the level"),
             Field("max_moves", setting(level.spec.max_moves or ""), "empty: grows with the map"),
             *[
-                Field(name, setting(level.tiles[symbol].reward), level.tiles[symbol].name)
-                for name, symbol in list(paying.items())[:10]
+                Field(f"{symbol} reward", setting(level.tiles[symbol].reward), level.tiles[symbol].name)
+                for symbol in paying[:10]
+            ],
+            *[
+                Field(f"{symbol} chase", setting(level.tiles[symbol].chase), "chance of a step towards you")
+                for symbol in ghosts
+                if symbol in paying[:10]
             ],
         ]
 
         def apply(typed: dict[str, str]) -> bool:
-            tiles = spec.get("tiles", {})
+            changes: dict[str, dict[str, str]] = {}
             for field in fields[6:]:
                 if typed[field.name] != field.value:
-                    symbol = paying[field.name]
-                    tiles = tiles | {symbol: tiles.get(symbol, {}) | {"reward": typed[field.name]}}
+                    symbol, key = field.name.split()
+                    changes.setdefault(symbol, {})[key] = typed[field.name]
             size = (forms.convert(typed[side], Side, side) for side in ("rows", "columns"))
             self.draft.change(
                 **self.draft.resized(*size),
                 step_reward=typed["step_reward"],
                 slip=typed["slip"],
                 max_moves=typed["max_moves"] or None,
-                tiles=tiles,
+                tiles=self.draft.tiles_with(changes),
                 training=spec.get("training", {}) | {"gamma": typed["gamma"] or None},
             )
             return True
