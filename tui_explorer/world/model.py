@@ -74,6 +74,7 @@ class Model:
     best_repeatable_reward: float  # the most that a move can pay again and again
     collectable: float = 0.0  # the sum of the rewards that can be had only once
     may_trap: bool = False  # there may be states from which no ending can be reached
+    has_ghosts: bool = False
     two_player: bool = False  # the players alternate, and one's gain is the other's loss
 
     @property
@@ -146,6 +147,12 @@ def check_size(states: int, outcomes: int, cure: str, actions: int = 0) -> None:
         raise ExplorerError(f"the level has {size} states, and the limit is {MAX_STATES:,}", cure)
     if outcomes > MAX_OUTCOMES:
         raise ExplorerError(f"the level has {outcomes:,} outcomes, and the limit is {MAX_OUTCOMES:,}", cure)
+
+
+def repeated(copies: Ints) -> tuple[Ints, Ints]:
+    """Given how many copies each item has: the item of every copy, and which of its copies it is."""
+    source = np.repeat(np.arange(len(copies)), copies)
+    return source, np.arange(len(source)) - (np.cumsum(copies) - copies)[source]
 
 
 def distances(first: Ints, successors: Ints, starts: Ints) -> Ints:
