@@ -47,6 +47,10 @@ def choosing(*answers):
     return keys
 
 
+def pointing(*arrows):
+    return drawing(*(arrow[0].upper() for arrow in arrows))
+
+
 def drawing(*routes):
     def keys(screen):
         for route in routes:
@@ -88,6 +92,9 @@ SOLUTIONS = {
     "nerves-of-steel": ("L" * 6 + "E", "E"),
     "breadcrumbs": ("UR__RRRRR__E", "RRRR_EEEEE"),
     "paid-by-the-hour": (choosing(NEVER, "goal", NEVER, "goal"), choosing(*["goal"] * 4)),
+    "the-lure": (perfect, always_right),
+    "same-cell": (pointing("right", "up", "right", "up"), pointing(*["right"] * 4)),
+    "outplayed": (perfect, always_right),
     "off-the-scent": ("URR__DDRR__E", "RRRRRR_EEEEE"),
 }
 

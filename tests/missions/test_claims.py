@@ -4,6 +4,7 @@ import pytest
 
 from tests.helpers import play, state_of
 from tests.missions.solutions import NEVER
+from tests.stand_in import stand_in_policies
 from tui_explorer.coaching.review import review_game
 from tui_explorer.missions.catalogue import campaign
 from tui_explorer.missions.contest import GROUNDS, contest_map, contest_on
@@ -52,6 +53,7 @@ def score(mission_id, moves):
         ("fading-prize", ["100", "12.5", "72.9", "0"]),
         ("coin-or-fortune", ["goal", "coin", "goal", "coin"]),
         ("two-minds", ["10 moves for -10", "14 moves for -14"] * 2),
+        ("same-cell", ["right", "up"] * 2),
         ("paid-by-the-hour", [NEVER, "goal"] * 2),
     ],
 )
@@ -168,6 +170,20 @@ def test_two_fines_take_it_off_the_scent():
     assert mostly(each == "coin" for each in endings("off-the-scent"))
     fines = baited("off-the-scent", (1, 2), (1, 2), (3, 4), (3, 4))
     assert mostly(each.score == 10 for each in trials("off-the-scent", fines))
+
+
+def test_the_lure_crosses_a_cell_both_ways():
+    agent = MISSIONS["the-lure"].solver.optimal_agent(1.0)
+    for seed in SEEDS:
+        game = greedy_game(agent, seed)
+        left_by = {(agent.level.cell(move.state), move.action) for move in game.moves}
+        assert game.succeeded and len({cell for cell, _ in left_by}) < len(left_by)
+
+
+def test_among_ghosts_a_practised_learner_outplays_a_rule_of_thumb():
+    mission = MISSIONS["outplayed"]
+    thumb = max(mission.solver.evaluate(policy).score for policy in stand_in_policies(mission.level))
+    assert mostly(perfect_duel(mission, seed).rivals[3].expects > thumb + 20 for seed in SEEDS)
 
 
 def perfect_duel(mission, seed):

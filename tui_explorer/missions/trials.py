@@ -113,4 +113,6 @@ def ending_of(game: Game) -> str:
     """The name of the tile where a game ended, or "" if it ran out of moves."""
     level = game.level
     assert isinstance(level, GridLevel)
+    if level.was_caught(game.moves[-1]):
+        return "ghost"
     return level.tile(level.cell(game.state)).name if game.ending else ""

@@ -20,6 +20,7 @@ from tui_explorer.planning.solver import Solver
 from tui_explorer.progress import Progress
 from tui_explorer.text import counted, number, plain
 from tui_explorer.training.agent import Agent
+from tui_explorer.training.policy import best_actions
 from tui_explorer.training.settings import Settings, resolve
 from tui_explorer.world.game import Game
 from tui_explorer.world.grid import GridLevel
@@ -38,7 +39,7 @@ class Round(Struct, frozen=True):
 
 
 class CallSpec(Spec, frozen=True, kw_only=True):
-    ask: Literal["ending", "route", "value"]
+    ask: Literal["ending", "route", "value", "move"]
     rounds: list[Round]
 
 
@@ -92,9 +93,12 @@ class Call(Attempt[CallSpec]):
         endings = sorted(
             {self.level.tiles[symbol].name for symbol in self.level.symbols if self.level.tiles[symbol].ends}
         )
+        if self.level.ghost_cells(self.route.start):
+            endings.append("ghost")
         by_kind = {
             "value": [number(each) for each in chosen.choices],
             "ending": [*endings, NEVER],
+            "move": list(self.level.model.actions),
             "route": [],
         }
         self.choices = by_kind[self.spec.ask]
@@ -122,6 +126,9 @@ class Call(Attempt[CallSpec]):
                 number(value),
                 abs(choices[choice] - value) <= min(abs(each - value) for each in choices),
             )
+        elif self.spec.ask == "move":
+            answer = self.choices[game.moves[0].action]
+            is_right = bool(best_actions(agent.q[game.start])[choice])
         elif self.spec.ask == "ending":
             answer = ending_of(game) or NEVER
             is_right = answer == self.choices[choice]

@@ -29,5 +29,5 @@ def open_contest(page: Page) -> None:
         Field("ground", GROUNDS[0], choices=grounds),
         Field("map", "", "a number; empty: one new to you"),
     ]
-    intro = "Explore a map in fog. Then hold off five rivals, each with more experience than the last."
+    intro = "Explore a map. Then hold off five rivals, each with more experience than the last."
     page.ask(Form("Contest", fields, read, intro), lambda mission: open_mission(page, mission))

@@ -107,9 +107,11 @@ class CallScreen(WatchedMission[Call]):
         verdict = (
             (" RIGHT ", "bold reverse success") if reveal.is_right else (" WRONG ", "bold reverse error")
         )
-        truth = (
-            f"The start is worth {reveal.answer}." if play.spec.ask == "value" else walk_in_words(reveal.game)
-        )
+        truths = {
+            "value": f"The start is worth {reveal.answer}.",
+            "move": f"Its first move is {reveal.answer}.",
+        }
+        truth = truths.get(play.spec.ask) or walk_in_words(reveal.game)
         return [[verdict, (f"  Your call: {call}.", "bold")], [(truth, AGENT)]]
 
     def status(self) -> str:
@@ -129,7 +131,8 @@ class CallScreen(WatchedMission[Call]):
         if not self.play.choices:
             self.play.draw(direction)
         elif not self.play.reveal:
-            self.cursor = (self.cursor + forward(direction)) % len(self.play.choices)
+            next_one = (self.cursor + forward(direction)) % len(self.play.choices)
+            self.cursor = direction if self.play.spec.ask == "move" else next_one
 
     def action_rub_out(self) -> None:
         self.act(self.play.rub_out)
