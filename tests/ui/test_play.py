@@ -36,7 +36,7 @@ async def test_a_slip_is_told(player):
 
 async def test_the_form_refuses_bad_values_and_then_trains(player):
     async with running(player, "near-and-far") as app:
-        await app.press("T down down down down 7 enter")
+        await app.press("T down down 7 enter")
         assert "gamma: 7 is out of range" in app.text
         await app.press("home 0 . enter")
         await app.finish_training()

@@ -20,12 +20,12 @@ async def test_the_form_gives_what_the_command_line_does(player):
         await app.press("T right enter")
         assert app.session.workers.settings == train("gems", algorithm="sarsa", seed=1).agent.settings
         await app.press("T down 0 . 1")
-        assert "initial q        0 " in app.text
+        assert "Q starts at 0," in app.text
         await app.press("enter")
         assert (
             app.session.workers.settings == train("gems", algorithm="sarsa", alpha=0.1, seed=1).agent.settings
         )
-        await app.press("T down backspace enter")
+        await app.press("T ctrl+r down backspace enter")
         assert app.session.workers.settings.initial_q == 30
 
 

@@ -1,17 +1,19 @@
 """Player and agent, move for move, with the same dice."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Annotated, NamedTuple
 
 from msgspec import Meta, Struct
 
 from tui_explorer.coaching.measured import Checkpoint, MeasuredRun, episodes_to_reach
+from tui_explorer.coaching.review import Review
 from tui_explorer.planning.perfect import PerfectPlayer
 from tui_explorer.planning.solver import Solver
 from tui_explorer.play.session import next_seed
 from tui_explorer.progress import Progress
-from tui_explorer.text import counted
+from tui_explorer.text import counted, number
 from tui_explorer.training.agent import Agent
+from tui_explorer.training.run import FOREVER
 from tui_explorer.training.settings import Settings
 from tui_explorer.world.game import Game
 from tui_explorer.world.level import Level
@@ -28,7 +30,8 @@ class Opponent(NamedTuple):
     name: str
     choose: Callable[[Game], int]
     agent: Agent
-    checkpoints: tuple[Checkpoint, ...]  # of the whole run that it was taken from
+    checkpoints: tuple[Checkpoint, ...]  # of the run that it was taken from
+    unfinished: MeasuredRun | None = None  # that run, until it has been taken to its end
 
     @classmethod
     def of(cls, name: str, agent: Agent, checkpoints: tuple[Checkpoint, ...] = ()) -> "Opponent":
@@ -36,17 +39,26 @@ class Opponent(NamedTuple):
 
 
 def train_opponent(solver: Solver, settings: Settings, strength: str, progress: Progress) -> Opponent:
-    """The run goes to its end whatever the strength, to tell when it overtook the player."""
-    run, early = MeasuredRun(solver, settings), None
-    while not run.done:
-        run.advance(run.slice)
-        if early is None and 0 < STRENGTHS[strength] <= run.episodes:
-            early = run.agent()
-        progress(run.progress)
+    """It trains no longer than its strength needs. `with_whole_curve` does the rest."""
+    run = MeasuredRun(solver, settings)
     if strength == "perfect":
-        return perfect_opponent(solver)._replace(checkpoints=tuple(run.checkpoints))
-    name = f"after {counted(early.episodes, 'episode')}" if early else "fully trained"
-    return Opponent.of(name, early or run.agent(), tuple(run.checkpoints))
+        return perfect_opponent(solver)._replace(unfinished=run)
+    episodes = STRENGTHS[strength] or FOREVER
+    while not run.done and run.episodes < episodes:
+        run.advance(run.slice, episodes)
+        progress(max(run.progress, run.episodes / episodes))
+    name = f"after {counted(episodes, 'episode')}" if run.episodes == episodes else "fully trained"
+    return Opponent.of(name, run.agent(), tuple(run.checkpoints))._replace(
+        unfinished=None if run.done else run
+    )
+
+
+def with_whole_curve(opponent: Opponent, progress: Progress) -> Opponent:
+    """The run goes on to its end, to tell when it overtook the player. The opponent plays as before."""
+    if (run := opponent.unfinished) is None:
+        return opponent
+    run.finish(progress)
+    return opponent._replace(checkpoints=tuple(run.checkpoints), unfinished=None)
 
 
 def perfect_opponent(solver: Solver) -> Opponent:
@@ -146,10 +158,21 @@ class Race:
             if self.round.mine.over:
                 self.agent_moves(self.level.model.max_moves)
 
+    def bad_luck(self, reviews: Mapping[Game, Review]) -> str:
+        """Says so if the race, or else its latest game, was lost though the player's moves were as good."""
+        wins, losses = self.tally
+        rounds, is_lost = (self.rounds, losses > wins) if self.over else ([self.round], self.round.lead < 0)
+        if not is_lost or not all(game in reviews for each in rounds for game in each):
+            return ""
+        mine, theirs = (sum(reviews[game].mistakes for game in games) for games in zip(*rounds, strict=True))
+        if mine > theirs + CLOSE:
+            return ""
+        return f"You lost to the dice: your mistakes cost {number(mine)}, and the agent's {number(theirs)}."
+
     def overtaking(self, skill: float) -> str:
         """When the agent's expected score passed the player's skill for good."""
         points = list(self.opponent.checkpoints)
-        if len(points) < 2:
+        if len(points) < 2 or self.opponent.unfinished:
             return ""
         if (episodes := episodes_to_reach(points, skill + CLOSE)) is not None:
             return f"The learner overtook you after {counted(episodes, 'episode')}."

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property, partial
+from itertools import pairwise
 from weakref import WeakSet
 
 import numpy as np
@@ -13,6 +14,7 @@ from tui_explorer.lab.standing import add_work, stored_work
 from tui_explorer.lab.tasks import Answer, Training
 from tui_explorer.planning.solver import Solver
 from tui_explorer.play.fog import Fog
+from tui_explorer.play.own_table import OwnTable
 from tui_explorer.play.player import Player
 from tui_explorer.play.results import Results
 from tui_explorer.play.rival import Rival, Rivals
@@ -42,6 +44,8 @@ class Session:
         self.workers.restore(player.worker_cache.take(level))
         self.par: float | None = None
         self.game = Game(level, seed)
+        self.own_table = OwnTable(level, self.settings)
+        self._runs_at_finish = 0
         self.helped: WeakSet[Game] = WeakSet()  # the games during which the solver's answer was shown
         self._answers_shown: set[str] = set()  # of which levels
         self._rivals = Rivals(self.workers, lambda: self.blank, self.unfinished)
@@ -72,8 +76,20 @@ class Session:
 
     @property
     def played_perfectly(self) -> bool:
-        review = self.results.review_of(self.game)
-        return bool(review and self.game not in self.helped and review.mistakes < 1e-6 and not review.wasted)
+        finish = self.results.finish_of(self.game)
+        return bool(finish and finish.medal == "gold" and finish.review.mistakes < 1e-6)
+
+    @property
+    def next_level(self) -> str | None:
+        """The one that a perfect game leads on to."""
+        if self.fog or not self.played_perfectly:
+            return None
+        return dict(pairwise(self.player.levels.ids())).get(self.level.id)
+
+    @property
+    def has_just_finished(self) -> bool:
+        """Whether the game is over, and no run has been started since."""
+        return self.game.over and self._runs_at_finish == self.workers.started
 
     @cached_property
     def blank(self) -> Agent:
@@ -100,8 +116,7 @@ class Session:
                 if saved.helped:
                     self.helped.add(self.game)
                 self._rivals.resume(self.level)
-            if self.fog:
-                self.fog.see(self.game)
+            self._take_in()
 
     def find_par(self, progress: Progress) -> None:
         self.par = self.solver.reporting_to(progress).par
@@ -133,8 +148,7 @@ class Session:
             return
         self.game.move(action)
         self.rival.reply(self.game)
-        if self.fog:
-            self.fog.see(self.game, last=1)
+        self._take_in(last=1)
         if self.game.over:
             if self.fog:
                 self.fog.finish(self.game)
@@ -150,14 +164,21 @@ class Session:
             if self.game.over:  # the opponent's only move was to take the last
                 self.record(self.game, self.mode)
             self.keep_unfinished()
+        self._take_in()
+
+    def _take_in(self, last: int = 0) -> None:
+        """What the moves teach: the map in fog, and otherwise a table, until an agent brings its own."""
         if self.fog:
-            self.fog.see(self.game)
+            self.fog.see(self.game, last)
+        elif not self.workers.all:
+            self.own_table.follow(self.game)
 
     def face(self, name: str, opponent: Agent, second: bool) -> None:
         self._rivals.chosen = Rival(name, opponent)
         self.restart(second)
 
     def record(self, game: Game, mode: str) -> None:
+        self._runs_at_finish = self.workers.started
         self.results.record(game, mode, game in self.helped)
 
     def next_question(self, agent: Agent) -> Question:

@@ -12,6 +12,7 @@ import numpy as np
 
 from tui_explorer.coaching.advice import advise
 from tui_explorer.coaching.measured import Checkpoint, MeasuredRun
+from tui_explorer.coaching.summary import cut_short, summarise
 from tui_explorer.errors import ExplorerError
 from tui_explorer.planning.solver import Solver
 from tui_explorer.play.cpu import CpuShare, yield_to_keys
@@ -43,6 +44,7 @@ class Snapshot:
     update: Update | None = None
     remark: str = ""  # why it fell short, or failed
     advice: Changes | None = None
+    summary: str = ""  # what happened, once it has ended with no remark
 
     @property
     def greedy_score(self) -> float | None:
@@ -118,7 +120,7 @@ class Trainer(Worker):
             self._published(self.snapshot)
 
     def _train(self) -> None:
-        run, remark, changes = self._run, "", None
+        run, remark, changes, summary = self._run, "", None, ""
         try:
             run.solver.check_converges(run.settings.gamma)
             run.advance(0)  # compiling is not watching time
@@ -126,11 +128,13 @@ class Trainer(Worker):
                 self._one_tick()
             if run.done and (advice := advise(run, run.solver, self.asked, self._lock)):
                 remark, changes = advice.sentence, advice.changes
+            else:
+                summary = summarise(run)
         except ExplorerError as error:
             remark = str(error)
         except Cancelled:
-            pass
-        self._publish("done" if run.done else "stopped", remark=remark, advice=changes)
+            summary = cut_short(run)
+        self._publish("done" if run.done else "stopped", remark=remark, advice=changes, summary=summary)
 
     def _one_tick(self) -> None:
         run, began = self._run, time.monotonic()
@@ -167,7 +171,13 @@ class Trainer(Worker):
         return run.steps + left * (run.steps + run.model.depth) / (run.episodes + 1)
 
     def _publish(
-        self, status: Status, rate: float | None = None, remark: str = "", advice: Changes | None = None
+        self,
+        status: Status,
+        rate: float | None = None,
+        *,
+        remark: str = "",
+        advice: Changes | None = None,
+        summary: str = "",
     ) -> None:
         run = self._run
         agent = self.snapshot.agent if self.snapshot.agent.steps == run.steps else run.agent()
@@ -184,6 +194,7 @@ class Trainer(Worker):
             update=run.last_update(),
             remark=remark,
             advice=advice,
+            summary=summary,
         )
         self.snapshot = snapshot if snapshot.active else replace(snapshot, state=None)
         self._published(self.snapshot)

@@ -22,6 +22,7 @@ class Entry(NamedTuple):
     par: float | None  # these three are None until the game has been reviewed
     mistakes: float | None
     wasted: int | None
+    winnable: bool = True  # the only one that is not stored
 
     @property
     def skill(self) -> float | None:
@@ -33,14 +34,27 @@ class Entry(NamedTuple):
 
     @property
     def medal(self) -> str:
-        if self.helped or self.par is None or self.mistakes is None or self.wasted is None:
+        if (
+            self.helped
+            or not self.winnable
+            or self.par is None
+            or self.mistakes is None
+            or self.wasted is None
+        ):
             return ""
-        share = self.mistakes / max(abs(self.par), 0.1)
-        if share <= GOLD and not self.wasted:
-            return "gold"
-        if share <= SILVER:
-            return "silver"
-        return "bronze" if self.succeeded else ""
+        return medal_for(self.par, self.mistakes, self.wasted, self.succeeded)
+
+
+def allowance(share: float, par: float) -> float:
+    return share * max(abs(par), 0.1)
+
+
+def medal_for(par: float, mistakes: float, wasted: int, succeeded: bool) -> str:
+    if mistakes <= allowance(GOLD, par) and not wasted:
+        return "gold"
+    if mistakes <= allowance(SILVER, par):
+        return "silver"
+    return "bronze" if succeeded else ""
 
 
 def best_medal(entries: Iterable[Entry]) -> str:

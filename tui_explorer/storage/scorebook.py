@@ -77,6 +77,7 @@ class Scorebook:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._checked = False
+        self._winnable: dict[str, bool] = {}  # by fingerprint
 
     def add(self, game: Game, mode: str, helped: bool = False) -> int:
         level, played = game.level, datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
@@ -104,9 +105,18 @@ class Scorebook:
         for games in unrated.values():
             progress(0)
             ratings |= self._review(games, solver or Solver(self.replay(games[0].id).level, progress))
-        return [
+        rated = [
             each._replace(**ratings[each.id]._asdict()) if each.id in ratings else each for each in entries
         ]
+        return self._with_winnable(rated, solver.level if solver else None)
+
+    def _with_winnable(self, entries: list[Entry], level: Level | None) -> list[Entry]:
+        """Compiling a level is slow, so it is done only where a medal is at stake and no game was won."""
+        self._winnable |= {each.fingerprint: True for each in entries if each.succeeded}
+        for each in entries:
+            if each.fingerprint not in self._winnable and each.medal:
+                self._winnable[each.fingerprint] = not (level or self.replay(each.id).level).warning
+        return [each._replace(winnable=self._winnable.get(each.fingerprint, True)) for each in entries]
 
     def _review(self, entries: list[Entry], solver: Solver) -> dict[int, Rating]:
         """Rate games of one level. They are stored in batches, so that stopping loses little."""
@@ -125,10 +135,11 @@ class Scorebook:
 
     def entries(self, level: Level | None = None) -> list[Entry]:
         """The games, oldest first."""
-        query = f"SELECT {', '.join(Entry._fields)} FROM games JOIN levels ON level = digest"
+        query = f"SELECT {', '.join(Entry._fields[:-1])} FROM games JOIN levels ON level = digest"
         with self._open() as db:
             where, values = ("WHERE fingerprint = ?", [level.fingerprint]) if level else ("", [])
-            return [Entry(*row) for row in db.execute(f"{query} {where} ORDER BY id", values)]
+            entries = [Entry(*row) for row in db.execute(f"{query} {where} ORDER BY id", values)]
+        return self._with_winnable(entries, level)
 
     def games(self, level: Level, mode: str = "%", with_helped: bool = True) -> list[Game]:
         """The games that were played under this level's rules, oldest first."""

@@ -16,6 +16,7 @@ from tui_explorer.training.loop import Loop, compiled_loop, plain_loop
 from tui_explorer.training.policy import greedy_policy
 from tui_explorer.training.records import CLOCK, CURVE_ENDS, POINT, UPDATE, Course, Schedule, Stretch
 from tui_explorer.training.settings import Settings
+from tui_explorer.world.game import Move
 from tui_explorer.world.level import Level
 from tui_explorer.world.model import GOES_ON, Floats, Ints, Model
 from tui_explorer.world.options import SCHEDULES
@@ -123,16 +124,31 @@ class Run:
         """Take one step, even past the end of the run: the agent's own, or the given action."""
         self._train(self.steps + 1, FOREVER, action, plain_loop)  # so that a key never waits for the compiler
 
+    def learn_from(self, move: Move) -> None:
+        """Take a step that a game has already made, with the outcome that it had there."""
+        if move.state != self.state:
+            self.restart_at(move.state)
+        self._train(self.steps + 1, FOREVER, move.action, plain_loop, move.outcome)
+
     def skip(self, episodes: int) -> None:
         """Run some episodes, or one slice of them, even past the end of the run."""
         self._train(self.steps + self.slice, self.episodes + episodes, NO_ACTION)
 
     def _train(
-        self, until_step: int, until_episode: int, action: int, loop_of: Callable[..., Loop] = compiled_loop
+        self,
+        until_step: int,
+        until_episode: int,
+        action: int,
+        loop_of: Callable[..., Loop] = compiled_loop,
+        outcome: int | None = None,
     ) -> None:
         exploration = EXPLORATIONS[self.settings.get("exploration", "epsilon-greedy")]
         loop = loop_of(self.settings.method, exploration)
-        parts = (self.model.outcomes, self._learner, self._course)
+        world, course = self.model.outcomes, self._course
+        if outcome is not None:  # a world in which nothing else can happen
+            world = world._replace(first=np.broadcast_to(np.uint32(outcome), world.first.shape))
+            course = course._replace(width=0)
+        parts = (world, self._learner, course)
         with np.errstate(over="ignore"):  # the dice overflow on purpose, which plain Python would warn of
             if not getattr(loop, "overloads", True):
                 loop(*parts, Stretch(0, 0, action))  # compiles, off the clock

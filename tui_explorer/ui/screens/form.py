@@ -2,59 +2,31 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import ClassVar, NamedTuple, TypeVar
+from typing import ClassVar, TypeVar
 
 from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 from textual.content import Content
-from textual.message import Message
-from textual.widget import Widget
 from textual.widgets import Input, Static
 
 from tui_explorer.errors import ExplorerError
 from tui_explorer.ui.screens.dialog import Dialog
+from tui_explorer.ui.screens.fields import Choice, Dial, Field, Fold, input_for, text_input
+
+__all__ = ["Field", "Form", "Typed", "text_input"]
 
 Answer = TypeVar("Answer")
 Typed = dict[str, str]
 
 
-class Field(NamedTuple):
-    name: str
-    value: str
-    hint: str = ""
-    choices: Sequence[str] = ()
-    locked: bool = False
-
-
-class Choice(Widget, can_focus=True):
-    class Turned(Message):
-        pass
-
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("right,space", "turn(1)"), Binding("left", "turn(-1)")]
-
-    def __init__(self, field: Field) -> None:
-        super().__init__(disabled=field.locked)
-        self.choices, self.value = list(field.choices), field.value
-
-    def render(self) -> Content:
-        return Content(f"◂ {self.value:<16} ▸")
-
-    def action_turn(self, by: int) -> None:
-        self.value = self.choices[(self.choices.index(self.value) + by) % len(self.choices)]
-        self.post_message(self.Turned())
-        self.refresh()
-
-    def on_click(self) -> None:
-        self.action_turn(1)
-
-
 class Form(Dialog[Answer]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "submit", priority=True),
-        Binding("down", "app.focus_next", priority=True),
+        Binding("down,tab", "next_field", priority=True),
         Binding("up", "app.focus_previous", priority=True),
+        Binding("ctrl+r", "recall", priority=True),
     ]
 
     def __init__(
@@ -64,27 +36,66 @@ class Form(Dialog[Answer]):
         read: Callable[[Typed], Answer],
         intro: str = "",
         follow: Callable[[Typed], Typed] | None = None,
+        *,
+        folded_away: Callable[[Typed], str] = lambda typed: "",
+        last: Typed | None = None,
     ) -> None:
-        """With `follow`, only the edited fields are read, and it gives the others their values."""
+        """With `follow`, only the edited fields are read, and it gives the others their values.
+
+        `folded_away` sums up the folded fields, and `last` is what Ctrl+R fills in.
+        """
         super().__init__()
         self._heading, self._fields, self._read, self._intro = title, fields, read, intro
-        self._follow = follow
+        self._follow, self._folded_away, self._last = follow, folded_away, last or {}
         self._inputs: dict[str, Choice | Input] = {}
         self._untouched = {field.name: field.value for field in fields}
+        self._fold = Fold()
+        self._fold.display = any(field.folded for field in fields)
 
     def compose(self) -> ComposeResult:
-        with self.box(self._heading, "↑↓ Field · ←→ Change · Enter OK · Esc or ^C Cancel"):
+        recall = "^R Last run's · " if self._last else ""
+        with self.box(self._heading, f"↑↓ Field · ←→ Change · {recall}Enter OK · Esc or ^C Cancel"):
             if self._intro:
                 yield Static(Content(self._intro + "\n"))
             for field in self._fields:
-                with Horizontal(classes="field"):
-                    yield Static(field.name.replace("_", " "), classes="label")
-                    self._inputs[field.name] = (
-                        Choice(field) if field.choices else text_input(field.value, field.locked)
-                    )
-                    yield self._inputs[field.name]
+                with Horizontal(classes="field") as row:
+                    row.display = not field.folded
+                    yield Static(field.label, classes="label")
+                    self._inputs[field.name] = widget = input_for(field)
+                    if isinstance(widget, Dial):
+                        yield widget.track
+                    yield widget
                     yield Static(Content("set by the lab" if field.locked else field.hint), classes="hint")
+            yield self._fold
             yield Static(id="problem")
+
+    def on_descendant_focus(self) -> None:
+        if self.focused is self._fold:
+            self._unfold()
+            unlocked = (field for field in self._fields if field.folded and not field.locked)
+            self.set_focus(self._inputs[next(unlocked, self._fields[0]).name])
+
+    def _unfold(self) -> None:
+        self._fold.display = False
+        for row in self.query(".field"):
+            row.display = True
+
+    def action_next_field(self) -> None:
+        self.focus_next()
+        self.on_descendant_focus()  # now, or a key typed ahead would miss its field
+
+    def action_recall(self) -> None:
+        for field in self._fields:
+            if field.name in self._last and not field.locked:
+                self._untouched.pop(field.name, None)
+                self._fill(field.name, self._last[field.name])
+                if field.folded:
+                    self._unfold()
+        self._edited()
+
+    def _fill(self, name: str, value: str) -> None:
+        self._inputs[name].value = value
+        self._inputs[name].refresh()
 
     def _typed(self) -> Typed:
         values = {name: each.value.strip() for name, each in self._inputs.items()}
@@ -100,17 +111,12 @@ class Form(Dialog[Answer]):
             values = self._follow(self._typed()) if self._follow else self._untouched
             for name, value in self._untouched.items():
                 if value != values[name]:
-                    self._untouched[name] = self._inputs[name].value = values[name]
-                    self._inputs[name].refresh()
+                    self._untouched[name] = values[name]
+                    self._fill(name, values[name])
+            self._fold.update(Content(f"\n↓ More: {self._folded_away(self._typed())}"))
 
     def action_submit(self) -> None:
         try:
             self.action_answer(self._read(self._typed()))
         except ExplorerError as error:
             self.query_one("#problem", Static).update(Content(error.sentence))
-
-
-def text_input(value: str = "", locked: bool = False) -> Input:
-    typed = Input(value, compact=True, max_length=200, disabled=locked)
-    typed.cursor_blink = False  # an idle screen writes nothing
-    return typed

@@ -8,8 +8,9 @@ from tui_explorer.errors import ExplorerError
 from tui_explorer.play.pace import FULL_SPEED, speed_name
 from tui_explorer.play.session import AUTOSAVE_SECONDS
 from tui_explorer.training.agent import Agent
+from tui_explorer.training.run import Update
 from tui_explorer.ui import commands
-from tui_explorer.ui.commands import ENTER, MOVE, Command
+from tui_explorer.ui.commands import MOVE, Command
 from tui_explorer.ui.pane import Pane
 from tui_explorer.ui.screens.hints import play_hint
 from tui_explorer.ui.screens.navigation import LAB, LEVELS, RACE, REVIEW, STEP, TOOLS, Navigation
@@ -19,9 +20,11 @@ from tui_explorer.ui.screens.parts.animation import Animation
 from tui_explorer.ui.screens.parts.q_table import OVERLAY, SCROLLING, QTable
 from tui_explorer.ui.screens.parts.steering import Steering
 from tui_explorer.ui.screens.parts.training import WHILE_TRAINING, Training
+from tui_explorer.ui.screens.play_keys import FOG, FOOTER_KEYS, PROCEED, RESTART, WATCH, keys_that_matter
 from tui_explorer.ui.views import words
 from tui_explorer.ui.views.bars import TitleBar
 from tui_explorer.ui.views.canvas import Line, Stack
+from tui_explorer.ui.views.finish import stars
 from tui_explorer.ui.views.fog import attempts_view
 from tui_explorer.ui.views.scene import Scene
 from tui_explorer.ui.views.table import TableView
@@ -29,16 +32,12 @@ from tui_explorer.ui.views.training import TrainingView
 from tui_explorer.world.game import Game
 from tui_explorer.world.grid import GridSpec
 
-RESTART = Command("restart", "r", "Restart", "Start a new game")
-PROCEED = Command("proceed", ENTER, "Go on", "After a game: the next level, or another try")
-FOG = Command("fog", "b", "Fog", "Play as blind as the agent, or lift the fog")
-WATCH = Command("watch", "g", "Agent plays", "Watch the agent play this game", spoils=True)
-
 
 class PlayScreen(Page):
     ABOUT = """
         Steer the robot @ to the goal G. Your score is the sum of the rewards, and par is the best score
-        that anyone can expect. Then press t: an agent that cannot see the map learns it by trial and error.
+        that anyone can expect. Your moves fill the Q-table. Then press t: an agent that cannot see the map
+        learns it by trial and error.
 
         Q(state, move) is the agent's estimate of the score to come, and * marks its best move. The map shows
         that move as an arrow, shaded by its value. The training score includes the random moves that the
@@ -96,16 +95,19 @@ class PlayScreen(Page):
     def draw(self) -> None:
         session, snapshot = self.session, self.session.workers.snapshot
         level, game, fog, demo = session.level, session.game, session.fog, self._demo
-        learned = snapshot.agent if snapshot else None
+        learned = snapshot.agent if snapshot else session.own_table.agent
         shown = self.table.on_the_board(learned)
         rival = demo.state if demo else snapshot.state if snapshot else None
-        banner = self.presenter.banner(demo, "The agent") if demo else ()
-        scene = Scene(level, rival=rival, agent=shown, choice=self.steering.choice, banner=banner)
+        banner, update = self._banner(), self._own_update()
+        lit = update.state if update and shown is learned else None
+        scene = Scene(level, rival=rival, agent=shown, lit=lit, choice=self.steering.choice, banner=banner)
         if fog:
-            scene, shown = Scene(level, known=fog.known, paid=fog.paid), None
+            scene, shown = Scene(level, known=fog.known, paid=fog.paid, banner=banner), None
         remark = " · fog" if fog else " · optimal values" if shown and self.table.overlay == "optimal" else ""
         if game in session.helped:
             remark = words.HELPED + remark
+        elif (finish := session.results.finish_of(game)) and finish.is_best:
+            remark = " · personal best" + remark
         self.show("board", self.presenter.game_board(scene, game), level.name + remark)
 
         if fog:
@@ -113,7 +115,8 @@ class PlayScreen(Page):
         else:
             # A table that was not learned is the solver's, or copied from it, and would give the moves away.
             theirs = session.rival.agent
-            self._draw_table(theirs if theirs.chosen is None else learned or session.blank)
+            is_learned = theirs.chosen is None and theirs is not session.blank
+            self._draw_table(theirs if is_learned else learned or session.blank)
 
         yours = session.results.best_score if level.model.deterministic else session.results.best_skill
         workers = tuple((worker.number, worker.snapshot) for worker in session.workers.all)
@@ -123,38 +126,47 @@ class PlayScreen(Page):
         greedy = snapshot.greedy_score if snapshot else None
         self.show("aside", self.presenter.scoreboard(session, greedy), "You vs agent")
 
+    def _own_update(self) -> Update | None:
+        """What the player's last move changed, while their own table is the one in sight."""
+        session = self.session
+        is_shown = not session.workers.all and session.rival.agent is session.blank
+        return session.own_table.update if is_shown else None
+
+    def _banner(self) -> Line:
+        if self._demo:
+            return self.presenter.banner(self._demo, "The agent")
+        finish = self.session.results.finish_of(self.session.game)
+        return [*self.presenter.banner(finish.game), *stars(finish.medal)] if finish else []
+
     def _draw_table(self, agent: Agent) -> None:
         session, snapshot = self.session, self.session.workers.snapshot
-        here = (self._demo or session.game).state
-        notes: list[Line] = []
-        lit = None
-        if snapshot and snapshot.remark:
-            notes = [[(snapshot.remark, "warning")]]
-        elif snapshot and snapshot.active and snapshot.update:
-            notes = words.brief_update(session.level, snapshot.update)
-            lit = snapshot.update.state, snapshot.update.action
+        focus = here = (self._demo or session.game).state
+        is_live = bool(snapshot and snapshot.active)
+        update = snapshot.update if snapshot and is_live else self._own_update()
+        is_own = agent is session.own_table.agent
+        notes = words.brief_update(session.level, update) if update else []
+        if snapshot and (snapshot.remark or snapshot.summary):
+            notes = [[(snapshot.remark, "warning") if snapshot.remark else (snapshot.summary, "")]]
+        elif not snapshot and not update and (is_own or agent is session.blank) and session.own_table.fits:
+            notes = [[("Each move that you make changes one entry here.", "muted")]]
+        if update and is_own and (session.game.over or not self.presenter.is_duel):
+            focus = update.state  # a duel's pane is also its list of moves, so it stays with the player
+        lit = (update.state, update.action) if update else None
         table, title = self.table.view(
-            TableView(agent, self.table.focus(here), here, lit), self.steering.choice
+            TableView(agent, self.table.focus(focus), here, lit), self.steering.choice
         )
-        if snapshot and agent is snapshot.agent and self.table.overlay == "learned":
+        if self.table.overlay == "learned" and is_own:
+            title += " · from your moves"
+        elif self.table.overlay == "learned" and snapshot and agent is snapshot.agent:
             title += f" · worker {self.training.worker.number}"
-        self.show("side", Stack(table, notes, rows=3 if snapshot and snapshot.active else 0), title)
+        self.show("side", Stack(table, notes, rows=3 if is_live else 2 if notes else 0), title)
 
     def hint(self) -> str:
-        return play_hint(self.session, self._demo, is_choosing=self.steering.choice is not None)
+        return play_hint(self.session, self._demo, self.steering.choice is not None, self.size.width - 2)
 
     def footer(self) -> list[Command]:
-        """What matters now comes first."""
-        workers, first = self.session.workers, list[Command]()
-        if workers.snapshot and workers.snapshot.active:
-            first = [*WHILE_TRAINING, training.NEXT_WORKER] if len(workers.all) > 1 else [*WHILE_TRAINING]
-        elif workers.snapshot and workers.snapshot.advice:
-            first = [training.TAKE_ADVICE, MOVE, LAB, WATCH, training.TUNE]
-        elif workers.snapshot:
-            first = [MOVE, LAB, WATCH, RACE, training.TRAIN, LEVELS]
-        hidden = (*first, training.TAKE_ADVICE, *WHILE_TRAINING, *SCROLLING)
-        listed = [*first, *(each for each in self.OFFERS if each not in hidden)]
-        return [each for each in listed if self.check_action(each.name, ())]
+        wanted = keys_that_matter(self.session, is_choosing=self.steering.choice is not None)
+        return [each for each in wanted if self.check_action(each.name, ())][:FOOTER_KEYS]
 
     # Playing.
 
@@ -183,10 +195,8 @@ class PlayScreen(Page):
     def action_proceed(self) -> None:
         if not self.session.game.over:
             self.steering.play_choice()
-            return
-        ids, here = self.session.player.levels.ids(), self.session.level.id
-        if self.session.played_perfectly and here in ids[:-1] and not self.session.fog:
-            self.navigation.open_level(partial(self.session.player.levels.load, ids[ids.index(here) + 1]))
+        elif next_level := self.session.next_level:
+            self.navigation.open_level(partial(self.session.player.levels.load, next_level))
         else:
             self.action_restart()
 

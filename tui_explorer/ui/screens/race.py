@@ -1,12 +1,23 @@
 """The race against an agent."""
 
 from functools import partial
+from itertools import chain, repeat
 
 import msgspec
 
 from tui_explorer import forms
 from tui_explorer.coaching.review import Review
-from tui_explorer.play.race import GUEST, STRENGTHS, BestOf, Opponent, Race, SavedRace, find_opponent
+from tui_explorer.play.race import (
+    GUEST,
+    STRENGTHS,
+    BestOf,
+    Opponent,
+    Race,
+    Round,
+    SavedRace,
+    find_opponent,
+    with_whole_curve,
+)
 from tui_explorer.play.session import AUTOSAVE_SECONDS, Session, next_seed
 from tui_explorer.progress import Progress
 from tui_explorer.text import signed
@@ -26,6 +37,9 @@ from tui_explorer.ui.views.canvas import Lines, bar
 from tui_explorer.ui.views.race import race_curve, race_result, race_rounds
 from tui_explorer.ui.views.scene import Scene
 from tui_explorer.world.game import Game
+
+# The agent's moves in each frame once the player has finished, so that its game ends within a second.
+FIRST_STRIDES, LONG_STRIDE = (1, 2, 4, 8), 20_000
 
 
 def race_form(session: Session, settings: Settings, has_guest: bool) -> Form[SavedRace]:
@@ -68,12 +82,13 @@ class RaceScreen(Page):
         self._copycat = Opponent.of("copycat", copycat) if copycat else None
         self._plan, self._guest = plan, guest
         self.race: Race | None = None
+        self._head_start = Game(self.session.level, plan.seed)  # the player need not wait for the training
         self._reviews: dict[Game, Review] = {}
         self.steering, self.animation = Steering(self, self._state, self._play), Animation(self)
         self._kept: SavedRace | None = plan
 
     def on_mount(self) -> None:
-        self.jobs.start(self._prepare, partial(setattr, self, "race"))
+        self.jobs.start(self._prepare, self._begin)
         self.set_interval(AUTOSAVE_SECONDS, self.put_away)
 
     def _prepare(self, progress: Progress) -> Race:
@@ -84,23 +99,35 @@ class RaceScreen(Page):
         race.replay(plan.games)
         if plan.helped:
             session.helped.add(race.round.mine)
-        games = [each.mine for each in race.finished_rounds]
+        games = [game for each in race.finished_rounds for game in each]
         self._reviews = {game: session.results.review(game, solver.progress) for game in games}
         return race
 
+    def _begin(self, race: Race) -> None:
+        self.race = race
+        for action in self._head_start.actions:
+            self._play(action)
+        self.jobs.start(partial(with_whole_curve, race.opponent), self._show_curve)
+
+    def _show_curve(self, opponent: Opponent) -> None:
+        if self.race:
+            self.race.opponent = opponent
+
+    @property
+    def _mine(self) -> Game:
+        return self.race.round.mine if self.race else self._head_start
+
     def _state(self) -> int:
-        return self.race.round.mine.state if self.race else self.session.game.start
+        return self._mine.state
 
     def heading(self) -> TitleBar:
-        seed = self.race.round.mine.seed if self.race else self._plan.seed
-        return TitleBar(
-            (f"seed {seed}", "Race"), status=words.status(self.race.round.mine) if self.race else ()
-        )
+        return TitleBar((f"seed {self._mine.seed}", "Race"), status=words.status(self._mine))
 
     def draw(self) -> None:
         level, race = self.session.level, self.race
         if race is None:
-            self.show("board", self.presenter.board(Scene(level)), level.name)
+            scene = Scene(level, choice=self.steering.choice)
+            self.show("board", self.presenter.game_board(scene, self._mine), level.name)
             progress = bar(self.jobs.share or 0, 28, "secondary")
             self.show("side", Lines([[("The opponent is training.", "")], progress]), "Race")
             return
@@ -117,10 +144,13 @@ class RaceScreen(Page):
 
     def hint(self) -> str:
         if self.race is None:
-            return ""
+            return "" if self._plan.games else "You can start now, and the agent will catch up."
         mine, theirs = self.race.round
         if mine.over and theirs.over:
-            return ("r: rematch" if self.race.over else "Enter: next game") + " · e: review your moves"
+            keys = ("r: rematch" if self.race.over else "Enter: next game") + " · e: review your moves"
+            return self.race.bad_luck(self._reviews) or keys
+        if mine.over:
+            return "The agent is finishing its game."
         told = [
             f"{who} {self.presenter.told(game.moves[-1])} ({signed(game.moves[-1].reward)})."
             for who, game in (("You", mine), ("It", theirs))
@@ -130,7 +160,11 @@ class RaceScreen(Page):
 
     def _play(self, action: int) -> None:
         race = self.race
-        if race is None or race.round.mine.over:
+        if self._mine.over:
+            return
+        if race is None:
+            if not self._plan.games:  # or else the player's place is still to be restored
+                self._head_start.move(action)
             return
         race.move(action)
         mine = race.round.mine
@@ -139,12 +173,22 @@ class RaceScreen(Page):
             rate = partial(self.session.results.rate, mine)
             self.explorer.solving.start(rate, partial(self._reviews.__setitem__, mine))
             self.put_away()
+            if self._catch_up(race, 0):
+                strides = chain(FIRST_STRIDES, repeat(LONG_STRIDE))
+                self.animation.start(lambda _: self._catch_up(race, next(strides)))
 
-            def catch_up(moves: int) -> bool:
-                race.agent_moves(moves)
-                return not race.agents_are_done
+    def _catch_up(self, race: Race, moves: int) -> bool:
+        """Returns whether the agents have further to go."""
+        race.agent_moves(moves)
+        if race.agents_are_done:
+            self._review_theirs(race.round)
+        return not race.agents_are_done
 
-            self.animation.start(catch_up)
+    def _review_theirs(self, played: Round) -> None:
+        """To tell a loss to the dice from a loss to better moves."""
+        if played.theirs not in self._reviews and not played.theirs.level.model.deterministic:
+            review = partial(self.session.results.review, played.theirs)
+            self.jobs.start(review, partial(self._reviews.__setitem__, played.theirs))
 
     def action_proceed(self) -> None:
         race = self.race
@@ -152,9 +196,9 @@ class RaceScreen(Page):
             self.steering.play_choice()
             return
         self.animation.stop()
-        if not race.agents_are_done:
-            race.agent_moves(race.level.model.max_moves)
-        elif not race.over:
+        were_done = race.agents_are_done
+        self._catch_up(race, race.level.model.max_moves)
+        if were_done and not race.over:
             race.next_round()
 
     def action_rematch(self) -> None:

@@ -24,6 +24,8 @@ def race_rounds(race: Race) -> View:
 
 def race_curve(race: Race, par: float | None, skill: float | None) -> View:
     points = race.opponent.checkpoints
+    if race.opponent.unfinished and len(points) < 2:
+        return Lines([[("The curve is being worked out.", "muted")]])
     if not points:
         return Lines([[("This table was loaded, so it has no learning curve.", "muted")]])
     curve = Series([point.episodes for point in points], [point.score for point in points], AGENT)

@@ -20,13 +20,12 @@ NEXT_WORKER = Command("training.select(1)", NEXT, "Next worker", "Show the next 
 PREVIOUS_WORKER = Command("training.select(-1)", PREVIOUS, "Previous worker", "Show the worker before")
 SAVE = Command("training.save", "ctrl+s", "Save agent", "Keep the shown agent for this level")
 LOAD = Command("training.load", "ctrl+o", "Load agent", "Bring back the agent saved for this level", True)
-WHILE_TRAINING = (
-    Command("training.pause", "p", "Pause", "Pause or resume"),
-    Command("training.stop", "x", "Stop", "Stop the work, and keep what it has found"),
-    Command("training.change_speed(-1)", LESS, "Slower", "Train more slowly"),
-    Command("training.change_speed(1)", MORE, "Faster", "Train faster"),
-    Command("training.full_speed", "f", "Full speed", "Skip ahead at full speed"),
-)
+PAUSE = Command("training.pause", "p", "Pause", "Pause or resume")
+STOP = Command("training.stop", "x", "Stop", "Stop the work, and keep what it has found")
+SLOWER = Command("training.change_speed(-1)", LESS, "Slower", "Train more slowly")
+FASTER = Command("training.change_speed(1)", MORE, "Faster", "Train faster")
+FULL_SPEED = Command("training.full_speed", "f", "Full speed", "Skip ahead at full speed")
+WHILE_TRAINING = (PAUSE, STOP, SLOWER, FASTER, FULL_SPEED)
 
 
 class Training(Part):
@@ -43,8 +42,10 @@ class Training(Part):
     def action_tune(self) -> None:
         from tui_explorer.ui.screens.tuning import settings_form
 
+        # Numbers start afresh: one left over from another run, such as its length, would spoil this one.
         shown = self.session.workers.selected
-        form = settings_form("Train a worker", self.session, shown.asked if shown else Options())
+        last = shown.asked.changed({"seed": None}) if shown else Options()
+        form = settings_form("Train a worker", self.session, Options.of(algorithm=last.algorithm), last)
         self.page.ask(form, self.action_train)
 
     def action_retry(self) -> None:
