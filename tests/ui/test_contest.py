@@ -1,5 +1,14 @@
+import threading
+
+import pytest
+
+from tests.helpers import grid
 from tests.ui.pilot import running
 from tests.ui.test_play import BEST_WAY
+from tui_explorer.play.race import Opponent
+from tui_explorer.ui.screens import race
+from tui_explorer.ui.screens.parts.animation import Animation
+from tui_explorer.world.game import Game
 
 
 async def test_race(player):
@@ -9,6 +18,44 @@ async def test_race(player):
         assert "overtook" in app.text
         await app.press("e")
         assert "Score 2 = par 3 - mistakes 1 + luck 0" in app.text
+
+
+async def test_the_player_moves_while_the_opponent_trains(player, monkeypatch):
+    may_finish, find = threading.Event(), race.find_opponent
+    monkeypatch.setattr(race, "find_opponent", lambda *given: may_finish.wait() and find(*given))
+    async with running(player, "first-steps") as app:
+        await app.press("v")
+        await app.pilot.press("enter", *BEST_WAY.split())
+        text = app.text
+        may_finish.set()
+        assert "Move 8 of" in text and "The opponent is training" in text
+        await app.settle()
+        assert "A DRAW" in app.text
+
+
+def always(action):
+    return lambda solver, *_: Opponent("stubborn", lambda game: action, solver.optimal_agent(1), ())
+
+
+async def test_an_opponent_that_is_lost_uses_up_its_moves_in_five_frames(player, monkeypatch):
+    frames = []
+    monkeypatch.setattr(race, "find_opponent", always(3))
+    monkeypatch.setattr(Animation, "start", lambda self, advance: frames.extend(advance(1) for _ in range(5)))
+    async with running(player, grid("SG", "max_moves = 5000")) as app:
+        await app.press("v enter right")
+        assert frames == [True, True, True, True, False] and "YOU WIN" in app.text
+
+
+@pytest.mark.parametrize("is_unlucky", [True, False])
+async def test_a_loss_to_the_dice_is_told(player, monkeypatch, is_unlucky):
+    level = grid("X#/SG/X#", "slip = 0.2")
+    mine, theirs = ("right", 0) if is_unlucky else ("up", 1)
+    seed = next(each for each in range(99) if Game(level, each, [theirs]).succeeded)
+    monkeypatch.setattr(race, "find_opponent", always(theirs))
+    async with running(player, level, seed=seed) as app:
+        await app.press(f"v down 1 enter {mine}")
+        assert "AGENT WINS" in app.text
+        assert ("You lost to the dice: your mistakes cost 0, and" in app.text) == is_unlucky
 
 
 async def test_a_race_that_was_cut_off_resumes(player):

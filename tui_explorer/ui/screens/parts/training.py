@@ -44,8 +44,9 @@ class Training(Part):
 
         # Numbers start afresh: one left over from another run, such as its length, would spoil this one.
         shown = self.session.workers.selected
-        last = shown.asked.changed({"seed": None}) if shown else Options()
-        form = settings_form("Train a worker", self.session, Options.of(algorithm=last.algorithm), last)
+        asked = shown.asked if shown else Options()
+        kept = Options.of(algorithm=asked.algorithm, seed=asked.seed)
+        form = settings_form("Train a worker", self.session, kept, asked.changed(dict.fromkeys(kept)))
         self.page.ask(form, self.action_train)
 
     def action_retry(self) -> None:
