@@ -95,6 +95,14 @@ async def test_dials_turn_take_numbers_and_the_rest_unfolds(player):
         assert app.session.workers.selected.asked == wanted
 
 
+async def test_the_form_starts_afresh_but_for_the_algorithm_and_the_seed(player):
+    async with running(player, "cliff") as app:
+        await app.press("T right up up 5 0 enter")
+        assert app.session.workers.selected.asked == Options(algorithm="sarsa", steps=50, seed=1)
+        await app.press("T enter")
+        assert app.session.workers.selected.asked == Options(algorithm="sarsa", seed=1)
+
+
 async def test_the_shipped_lab_s_hints_work_one_after_the_other(home):
     lab = read_lab("two-hours")
     cliff = next(each for each in lab.levels if each.level().id == "cliff")
@@ -104,9 +112,10 @@ async def test_the_shipped_lab_s_hints_work_one_after_the_other(home):
         assert "Task: Teach Q-learning" in app.text
         await app.press("T")
         assert "set by the lab" in app.text
-        for keys in ("down down down 5 0 enter", "T right down 0 . 1 down 0 . 1 enter"):
-            await app.press(keys)
-            await app.finish_training()
-        assert app.session.workers.settings.episodes is None
+        await app.press("down down down 5 0 enter")
+        await app.finish_training()
+        assert "alpha 0.1, epsilon 0.1, 10000 episodes." in app.text
+        await app.press("T right down 0 . 1 down 0 . 1 down 1 0 0 0 0 enter")
+        await app.finish_training()
         player.writes.flush()
         assert player.coursework.next_task(cliff) is None

@@ -51,4 +51,4 @@ def _cost_of_exploring(run: MeasuredRun, at_par_from: int) -> str:
         why += ", and luck counts too"
     elif rewards.min() < DISASTER * min(float(np.median(rewards)), 0):
         why += f", and one can cost {fitted(-rewards.min(), 6)}"
-    return f"Its best moves score {fitted(greedy, 6)}, but training only {fitted(training, 6)}: {why}."
+    return f"Its best moves score {fitted(greedy, 6)}, but training averages {fitted(training, 6)}: {why}."

@@ -70,6 +70,7 @@ class TrackView:
 class Dial(Input):
     """A number that can be typed, or turned from notch to notch. Its `track` goes beside it."""
 
+    DEFAULT_CSS = "Dial > .input--selection { color: $background; background: $primary; }"
     BINDINGS: ClassVar[list[BindingType]] = [Binding("right", "turn(1)"), Binding("left", "turn(-1)")]
 
     def __init__(self, field: Field) -> None:

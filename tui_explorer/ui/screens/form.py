@@ -25,7 +25,7 @@ class Form(Dialog[Answer]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "submit", priority=True),
         Binding("down,tab", "next_field", priority=True),
-        Binding("up", "app.focus_previous", priority=True),
+        Binding("up,shift+tab", "previous_field", priority=True),
         Binding("ctrl+r", "recall", priority=True),
     ]
 
@@ -83,6 +83,11 @@ class Form(Dialog[Answer]):
     def action_next_field(self) -> None:
         self.focus_next()
         self.on_descendant_focus()  # now, or a key typed ahead would miss its field
+
+    def action_previous_field(self) -> None:
+        if self.focus_previous() is self._fold:  # round from the top, to the very last
+            self._unfold()
+            self.set_focus(self.focus_chain[-1])
 
     def action_recall(self) -> None:
         for field in self._fields:

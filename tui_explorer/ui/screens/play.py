@@ -136,7 +136,7 @@ class PlayScreen(Page):
         if self._demo:
             return self.presenter.banner(self._demo, "The agent")
         finish = self.session.results.finish_of(self.session.game)
-        return [*self.presenter.banner(finish.game), *stars(finish.medal)] if finish else []
+        return [*stars(finish.medal), *self.presenter.banner(finish.game)] if finish else []
 
     def _draw_table(self, agent: Agent) -> None:
         session, snapshot = self.session, self.session.workers.snapshot

@@ -42,7 +42,8 @@ def settings_form(
         if name in DIALS:
             hint, notches = DIALS[name]
             return Field(name, values[name], hint, locked=is_locked, word=PLAIN_WORDS[name], notches=notches)
-        return Field(name, values[name], each.hint, each.choices, is_locked, folded=name not in IN_SIGHT)
+        hint = "the length, if no episodes given" if name == "steps" else each.hint
+        return Field(name, values[name], hint, each.choices, is_locked, folded=name not in IN_SIGHT)
 
     def folded_away(typed: Typed) -> str:
         settings = session.settings(read(typed))

@@ -8,7 +8,7 @@ from tui_explorer.ui.views.canvas import YOU, Line
 
 def stars(medal: str) -> Line:
     won = len(MEDALS) - MEDALS.index(medal) if medal else 0
-    return [(" " + "★" * won, f"bold {YOU}"), ("·" * (len(MEDALS) - won), "muted")]
+    return [("★" * won, f"bold {YOU}"), ("·" * (len(MEDALS) - won) + " ", "muted")]
 
 
 def verdict(finish: Finish) -> str:
