@@ -114,6 +114,8 @@ async def test_the_shipped_lab_s_hints_work_one_after_the_other(home):
         assert "set by the lab" in app.text
         await app.press("down down down 5 0 enter")
         await app.finish_training()
+        player.writes.flush()
+        await app.press("r")
         assert "alpha 0.1, epsilon 0.1, 10000 episodes." in app.text
         await app.press("T right down 0 . 1 down 0 . 1 down 1 0 0 0 0 enter")
         await app.finish_training()

@@ -1,4 +1,4 @@
-"""What a form is made of: text, a choice, a dial, and the row that stands for those folded away."""
+"""What a form is made of: text, choices and dials."""
 
 import math
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.message import Message
 from textual.widget import Widget
-from textual.widgets import Input, Static
+from textual.widgets import Input
 
 from tui_explorer.forms import read_number
 from tui_explorer.text import setting
@@ -98,10 +98,6 @@ class Dial(Input):
         if further := [notch for notch in self._notches[::by] if (notch - now) * by > 0]:
             self.value = "" if further[0] == math.inf else setting(further[0])
             self.select_all()  # so that typing replaces it
-
-
-class Fold(Static, can_focus=True):
-    """Stands for the fields that are folded away, until the cursor reaches it."""
 
 
 def text_input(value: str = "", locked: bool = False) -> Input:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import ClassVar, TypeVar
 
-from textual import on
+from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
@@ -13,7 +13,7 @@ from textual.widgets import Input, Static
 
 from tui_explorer.errors import ExplorerError
 from tui_explorer.ui.screens.dialog import Dialog
-from tui_explorer.ui.screens.fields import Choice, Dial, Field, Fold, input_for, text_input
+from tui_explorer.ui.screens.fields import Choice, Dial, Field, input_for, text_input
 
 __all__ = ["Field", "Form", "Typed", "text_input"]
 
@@ -24,8 +24,8 @@ Typed = dict[str, str]
 class Form(Dialog[Answer]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "submit", priority=True),
-        Binding("down,tab", "next_field", priority=True),
-        Binding("up,shift+tab", "previous_field", priority=True),
+        Binding("down,tab", "move(1)", priority=True),
+        Binding("up,shift+tab", "move(-1)", priority=True),
         Binding("ctrl+r", "recall", priority=True),
     ]
 
@@ -49,7 +49,7 @@ class Form(Dialog[Answer]):
         self._follow, self._folded_away, self._last = follow, folded_away, last or {}
         self._inputs: dict[str, Choice | Input] = {}
         self._untouched = {field.name: field.value for field in fields}
-        self._fold = Fold()
+        self._fold = Static()  # stands for the folded fields, until the cursor reaches one
         self._fold.display = any(field.folded for field in fields)
 
     def compose(self) -> ComposeResult:
@@ -69,25 +69,27 @@ class Form(Dialog[Answer]):
             yield self._fold
             yield Static(id="problem")
 
-    def on_descendant_focus(self) -> None:
-        if self.focused is self._fold:
+    def on_click(self, event: events.Click) -> None:
+        if event.widget is self._fold:
             self._unfold()
-            unlocked = (field for field in self._fields if field.folded and not field.locked)
-            self.set_focus(self._inputs[next(unlocked, self._fields[0]).name])
 
     def _unfold(self) -> None:
         self._fold.display = False
         for row in self.query(".field"):
             row.display = True
 
-    def action_next_field(self) -> None:
-        self.focus_next()
-        self.on_descendant_focus()  # now, or a key typed ahead would miss its field
-
-    def action_previous_field(self) -> None:
-        if self.focus_previous() is self._fold:  # round from the top, to the very last
-            self._unfold()
-            self.set_focus(self.focus_chain[-1])
+    def action_move(self, by: int) -> None:
+        """In the fields' own order. Textual's goes by place, which a row that has just unfolded lacks."""
+        fields = [field for field in self._fields if not field.locked]
+        if places := [
+            place for place, field in enumerate(fields) if self._inputs[field.name] is self.focused
+        ]:
+            field = fields[(places[0] + by) % len(fields)]
+            if field.folded:
+                self._unfold()
+            self.set_focus(self._inputs[field.name])
+        else:
+            self.focus_next()
 
     def action_recall(self) -> None:
         for field in self._fields:

@@ -51,6 +51,7 @@ def settings_form(
             _fall(rate, settings[f"{rate}_schedule"], settings[f"{rate}_end"])
             for rate in ("alpha", "epsilon")
         ]
+        facts += [f"{each.name.replace('_', ' ')} {settings[each.name]}" for each in settings.method.settings]
         facts += [f"Q starts at {setting(settings.initial_q)}"]
         facts += [f"{short_count(settings.steps)} steps"] if settings.steps else []
         return ", ".join(filter(None, facts))
