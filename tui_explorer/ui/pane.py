@@ -1,5 +1,6 @@
 """The one widget that shows a view. It redraws only the rows that changed."""
 
+import time
 from dataclasses import dataclass
 from typing import cast
 
@@ -9,6 +10,7 @@ from textual.content import Content
 from textual.geometry import Region
 from textual.message import Message
 from textual.strip import Strip
+from textual.timer import Timer
 from textual.widget import Widget
 
 from tui_explorer.ui.app import ExplorerApp
@@ -38,13 +40,17 @@ class Pane(Widget):
         self._view, self._heading = view, ""
         self._canvas = Canvas(0, 0)
         self._lines: list[Line] = []
+        self._next_frame: Timer | None = None
 
     def show(self, view: View, title: str = "") -> None:
         if title != self._heading:
             self._heading, self.border_title = title, Content(title)  # Content is never read as markup
-        if view == self._view:
-            return
-        self._view, before = view, self._lines
+        if view != self._view:
+            self._view = view
+            self._repaint()
+
+    def _repaint(self) -> None:
+        before = self._lines
         self._paint()
         rows = [y for y, line in enumerate(self._lines) if [line] != before[y : y + 1]]
         if rows:
@@ -52,8 +58,14 @@ class Pane(Widget):
 
     def _paint(self) -> None:
         width, height = self._canvas.width, self._canvas.height = self.size
+        effects = self._canvas.effects
+        if not self.app.is_headless:  # with nobody to watch, a screen's text does not depend on the time
+            effects.tick(time.monotonic())
         lines = self._view.paint(self._canvas) if self._view and width >= SMALLEST_WIDTH and height else []
         self._lines = [fit(line, width) for line in [*lines, *[[]] * height][:height]]
+        if self._next_frame:
+            self._next_frame.stop()
+        self._next_frame = self.set_timer(effects.wait, self._repaint) if effects.wait else None
 
     def render_line(self, y: int) -> Strip:
         if self.size != (self._canvas.width, self._canvas.height):

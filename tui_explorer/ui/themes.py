@@ -74,11 +74,15 @@ class Ink:
         self._colours |= {"goal": "#00af5f", "pit": "#af0000", "mud": "#875f00", "door": "#af5f00"}
         self._colours |= {"teal": "#00d7af" if theme.dark else "#008787"}
         heat = DARK_HEAT if theme.dark else LIGHT_HEAT
-        # Walls are solid, except in 16 colours, where solid grey is the cursor's.
-        self._colours["mortar"] = "#000000" if theme is SIXTEEN else self._colours["wall"]
+        self._colours |= {"water": "#005f87", "foam": "#afffff", "lava": "#d75f00", "flame": "#ffd75f"}
+        ice = ("#16262e", "#1c323c") if theme.dark else ("#d7ffff", "#afd7ff")
+        self._colours |= {"ice0": ice[0], "ice1": ice[1], "title": self._colours["primary"]}
+        self._colours["trail"] = "#87875f" if theme.dark else "#d7af87"
         if theme is SIXTEEN:
             heat = SIXTEEN_HEAT
-            self._colours |= {"muted": "#aaaaaa", "faint": "#aaaaaa", "wall": "#aaaaaa", "teal": "#00aaaa"}
+            self._colours |= {"muted": "#aaaaaa", "faint": "#aaaaaa", "wall": "#555555", "teal": "#00aaaa"}
+            self._colours |= {"title": "#ffffff", "trail": "#aa5500", "ice0": "#000000", "ice1": "#000000"}
+            self._colours |= {"water": "#0000aa", "foam": "#ffffff", "lava": "#aa0000", "flame": "#ffff55"}
             self._colours |= {"floor0": "#000000", "floor1": "#000000", "goal": "#00aa00", "mud": "#aa5500"}
         self._colours |= {f"heat{level}": shade for level, shade in enumerate(heat)}
         self._colours |= {f"heat{level}-ink": grey(1) for level in range(len(heat))} | {

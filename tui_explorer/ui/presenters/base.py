@@ -30,9 +30,9 @@ class Presenter:
         raise NotImplementedError
 
     def game_board(self, scene: Scene, game: Game) -> View:
-        trail = frozenset(move.state for move in game.moves[-TRAIL:])
+        scene = replace(scene, moves=tuple(game.moves[-TRAIL:]), turn=len(game.moves))
         banner = scene.banner or self.banner(game)
-        return self.board(replace(scene, you=game.state, ending=game.ending, trail=trail, banner=banner))
+        return self.board(replace(scene, you=game.state, ending=game.ending, banner=banner))
 
     def table(self, table: TableView, title: str, overlay: str, choice: int | None) -> tuple[View, str]:
         return table, title

@@ -6,11 +6,11 @@ from functools import lru_cache
 
 import numpy as np
 
-from tui_explorer.text import signed
+from tui_explorer.text import percent, signed
 from tui_explorer.training.agent import Agent
 from tui_explorer.training.run import Update
 from tui_explorer.ui.presenters.base import Presenter
-from tui_explorer.ui.views.canvas import AGENT, YOU, Canvas, Line, Pair, View, centred
+from tui_explorer.ui.views.canvas import AGENT, FLASH, YOU, Canvas, Line, Pair, View, centred
 from tui_explorer.ui.views.plot import Dots
 from tui_explorer.ui.views.scene import Scene
 from tui_explorer.ui.views.table import TableView
@@ -20,6 +20,7 @@ from tui_explorer.world.model import FAILS, SUCCEEDS
 
 HEADS = "→↘↓↙←↖↑↗"
 PAPERS = {SUCCEEDS: "black on goal", FAILS: "white on pit"}
+MOST_LABELS = 8  # of one state's moves, and of one move's outcomes
 Point = tuple[float, float]
 
 
@@ -38,7 +39,7 @@ class GraphPresenter(Presenter):
             low, high = table.agent.value_range
             table = replace(table, scale=100 / ((high if high > 0 else -low) or 1))
             title = "Q-table, scaled to 100"
-        return Pair(rewards, replace(table, corner="Q"), len(self.level.model.playable_states) + 1), title
+        return Pair(rewards, replace(table, corner="Q"), len(self.level.model.playable_states) + 2), title
 
     def told(self, move: Move | Update) -> str:
         return f"{super().told(move)}, reached {self.level.state_name(move.next_state)}"
@@ -79,9 +80,20 @@ class GraphView:
         for state, target, role in shown:
             if role != "faint" or (target, state) not in edges:
                 _arrowhead(dots, places[state], places[target], role)
+        is_flashing = scene.flashes(canvas.effects)
         for state, (x, y) in places.items():
-            text, role = self._node(state)
+            text, role = self._node(state, is_flashing)
             dots.write(int(x) // 2 - len(text) // 2, int(y) // 4, text, role)
+        for (state, target), text in self._prices(states).items():
+            if text and target in places:
+                role = edges[state, target]
+                _label(
+                    dots, places[state], places[target], text, "muted" if role == "faint" else f"bold {role}"
+                )
+        if (floating := scene.floating(canvas.effects)) and scene.you in places:
+            (risen, reward), (x, y) = floating, places[scene.you]
+            row = max(int(y) // 4 - 1 - risen, 0) if y >= 4 else 1
+            dots.write(int(x) // 2 - len(reward[0]) // 2, row, *reward)
         return [*dots.cells, *[centred(line, canvas.width) for line in self._foot(canvas, len(states))]]
 
     def _targets(self, state: int, action: int | None = None) -> list[int]:
@@ -89,6 +101,21 @@ class GraphView:
         low = model.entries(state, action or 0).start
         high = model.entries(state, len(model.actions) - 1 if action is None else action).stop
         return list(dict.fromkeys(model.outcomes.next_state[low:high].tolist()))
+
+    def _prices(self, states: list[int]) -> dict[tuple[int, int], str]:
+        """Each edge's odds and reward, the most wanted first. Where moves share an edge, the chosen one's."""
+        scene, model, prices = self.scene, self.level.model, dict[tuple[int, int], str]()
+        moves = [] if scene.you not in states or scene.choice is None else [(scene.focus, scene.choice)]
+        for state in sorted(states, key=lambda state: state != scene.you):
+            actions = np.flatnonzero(model.allowed[state]).tolist()[:MOST_LABELS]
+            best = scene.agent.policy[state] if scene.agent else None
+            moves += [(state, action) for action in sorted(actions, key=lambda action: action != best)]
+        for state, action in moves:
+            for entry in model.entries(state, action)[:MOST_LABELS] if model.playable[state] else ():
+                odds, reward = model.outcomes.probability[entry], model.outcomes.reward[entry]
+                text = f"{percent(odds) if odds < 1 else ''} {signed(reward) if reward else ''}".strip()
+                prices.setdefault((state, int(model.outcomes.next_state[entry])), text)
+        return prices
 
     def _ring(self, most: int) -> list[int]:
         """Depth first, so that neighbours sit together. Of a large graph, the states nearest the robot."""
@@ -100,13 +127,15 @@ class GraphView:
                 waiting += self._targets(state)[:most]
         return list(ring)
 
-    def _node(self, state: int) -> tuple[str, str]:
+    def _node(self, state: int, is_flashing: bool) -> tuple[str, str]:
         scene, name, ending = self.scene, self.level.names[state][:12], self.level.ending[state]
         robots = {"@": scene.you, "Q": scene.rival, "&": scene.copycat}
         marks = "".join(mark for mark, at in robots.items() if at == state)
         text = f"{marks} {name}".strip() + (f" {scene.patches[state].text}" if state in scene.patches else "")
         role = PAPERS.get(ending, "on panel")
-        if marks or state == scene.lit:
+        if state == scene.lit and is_flashing:
+            role = FLASH
+        elif marks or state == scene.lit:
             role = f"reverse {YOU if state == scene.you else AGENT if marks else 'text'}"
         elif state in scene.patches:
             role = f"background on {scene.patches[state].colour}"
@@ -132,6 +161,23 @@ class GraphView:
             for entry in model.entries(scene.you, scene.choice)[:8]
         ]
         return [list(scene.banner) or moves, [("→ " + ", ".join(odds), "muted")]]
+
+
+def _label(dots: Dots, start: Point, end: Point, text: str, role: str) -> None:
+    """On the edge, or under a state that leads to itself. It is left out if it would touch other words."""
+    spots = [
+        (start[0] + share * (end[0] - start[0]), start[1] + share * (end[1] - start[1]))
+        for share in (0.45, 0.35, 0.55, 0.25, 0.8)
+    ]
+    if start == end:
+        text, spots = f"↺ {text}", [(start[0], start[1] + 4), (start[0], start[1] - 4)]
+    else:
+        spots += [(spots[0][0], spots[0][1] + rows) for rows in (-4, 4)]
+    for x, y in spots:
+        column, row = min(max(round(x) // 2 - len(text) // 2, 0), dots.width - len(text)), round(y) // 4
+        if dots.is_free(column - 1, row, len(text) + 2):
+            dots.write(column, row, text, role)
+            return
 
 
 def _arrowhead(dots: Dots, start: Point, end: Point, role: str) -> None:

@@ -5,14 +5,16 @@ from dataclasses import dataclass
 from tui_explorer.text import signed
 from tui_explorer.training.run import Update
 from tui_explorer.ui.presenters.base import Presenter
-from tui_explorer.ui.views.canvas import AGENT, YOU, Canvas, Line, Span, View, centred, packed
-from tui_explorer.ui.views.cells import CellPainter, heat_legend, tile_look
+from tui_explorer.ui.views.canvas import AGENT, YOU, Canvas, Line, Span, View, centred, overlaid, packed
+from tui_explorer.ui.views.cells import CellPainter
+from tui_explorer.ui.views.heat import heat_legend
 from tui_explorer.ui.views.scene import Scene
+from tui_explorer.ui.views.things import things_of
 from tui_explorer.world.game import Game, Move
 from tui_explorer.world.grid import Cell, GridLevel
 
 SCROLLS_AT = (9, 20)  # on an 80x24 screen, a map with more rows or columns may hide its goal
-WIDTH_FOR_HEIGHT = {1: 4, 2: 7, 3: 14, 4: 14, 5: 16, 6: 18, 7: 20, 8: 22}
+ON_AN_EXIT = "One more move, any way, takes this exit."
 
 
 class GridPresenter(Presenter):
@@ -54,13 +56,15 @@ class GridView:
     def paint(self, canvas: Canvas) -> list[Line]:
         scene, level = self.scene, self.level
         has_wind = any(level.spec.wind) and scene.known is None
-        margin = len(str(level.height - 1)) + 1
-        room = canvas.height - 1 - has_wind
-        legend = ([list(scene.banner)] if scene.banner else []) + packed(self._legend(), canvas.width)
-        # The legend's rows are fixed, so that cells keep their size when an agent appears.
-        legend_rows = 2 if room - 2 >= level.height or room > 14 else 1
-        room -= legend_rows
-        width, height = _cell_size(canvas.width - margin, room, level)
+        room = canvas.height - has_wind - 1  # the legend has one row for certain, and any that the map leaves
+        has_axes = (
+            room != 2 * level.height or canvas.width < 4 * level.width
+        )  # else they cost the values' rows
+        margin = len(str(level.height - 1)) + 1 if has_axes else 0
+        room -= has_axes
+        width, height = size = _cell_size(canvas.width - margin, room, level)
+        legend_rows = 2 if room > level.height * height - (height >= 4) or level.height > room > 14 else 1
+        room -= legend_rows - 1 - (height >= 4)  # the last row of large cells needs no gap under it
 
         focus = scene.cursor or level.cell(scene.focus)
         rows = canvas.window("rows", focus[0], room // height, level.height, margin=1)
@@ -68,18 +72,32 @@ class GridView:
         left = max(canvas.width - margin - len(columns) * width - margin // 2, 0) // 2 + margin
         top = max(room - len(rows) * height, 0) // 2
 
+        first = top + has_axes
+
         def locate(x: int, y: int) -> Cell | None:
-            row, column = rows.start + (y - top - 1) // height, columns.start + (x - left) // width
+            row, column = rows.start + (y - first) // height, columns.start + (x - left) // width
             return (row, column) if row in rows and column in columns else None
 
         canvas.locate = locate
-        lines: list[Line] = [*[[]] * top, [(" " * left + _axis(columns, width), "muted")]]
-        painter = CellPainter(scene, level, rows, columns, width, height)
+        lines: list[Line] = [[]] * top
+        if has_axes:
+            lines.append([(" " * left + _axis(columns, width), "muted")])
+        painter = CellPainter(scene, level, rows, columns, size, scene.flashes(canvas.effects))
         for row in rows:
             cells = [painter.paint((row, column)) for column in columns]
             for part in range(height):
-                label = f"{row} " if part == (height - 1) // 2 else ""
+                label = f"{row} " if has_axes and part == (painter.height - 1) // 2 else ""
                 lines.append([(label.rjust(left), "muted"), *[span for cell in cells for span in cell[part]]])
+        if height >= 4:
+            lines.pop()
+        if floating := scene.floating(canvas.effects):
+            (risen, reward), (row, column) = floating, _paid_at(level, scene.moves[-1])
+            y = first + (row - rows.start) * height + max((painter.height - 1) // 2 - 1, 0) - 1 - risen
+            x = left + (column - columns.start) * width + (painter.width - len(reward[0]) + 1) // 2
+            if row in rows and column in columns:
+                if y < 0 and not first and row == rows.start:
+                    y = painter.height - 1  # there is nowhere to rise to, and it must not hide the robot
+                lines[max(y, 0)] = overlaid(lines[max(y, 0)], max(x, 0), reward)
         if has_wind:
             gusts = "".join(
                 (f"↑{gust}" if gust else "").center(width)[:width]
@@ -88,11 +106,19 @@ class GridView:
             label = "wind" if left > 4 else ""
             lines.append([(label.ljust(left), "muted"), (gusts, "primary")])
         lines += [[]] * (canvas.height - legend_rows - len(lines))
+        legend = [*self._news(), *packed(self._legend(), canvas.width)]
         return lines + [centred(line, canvas.width) for line in legend[:legend_rows]]
+
+    def _news(self) -> list[Line]:
+        scene, level = self.scene, self.level
+        if scene.banner:
+            return [list(scene.banner)]
+        is_leaving = scene.you is not None and level.tile(level.cell(scene.you)).effect == "exit"
+        return [[(ON_AN_EXIT, f"bold {YOU}")]] if is_leaving and not scene.ending else []
 
     def _legend(self) -> list[Line]:
         scene, level = self.scene, self.level
-        items: list[Line] = []
+        things, items = things_of(level), list[Line]()
         if scene.you is not None:
             items.append([("@", f"bold {YOU}"), (" you", "muted")])
         if scene.rival is not None:
@@ -105,21 +131,22 @@ class GridView:
             is_plain = tile.reward == level.spec.step_reward and not tile.ends
             if tile.effect == "wall" or (symbol in ".FS" and is_plain):
                 continue
-            glyph, ink, paper = tile_look(level, symbol)
             is_unpaid = scene.known is not None and symbol not in scene.paid
             reward = "" if is_plain or is_unpaid else f" {signed(tile.reward)}"
-            items.append([(glyph, f"{ink} on {paper or 'floor1'}"), (f" {tile.name}{reward}", "muted")])
+            items.append([things[symbol].swatch, (f" {tile.name}{reward}", "muted")])
+        if any(level.tiles[symbol].effect == "exit" for symbol in symbols):
+            items.append([("exits take one more move", "muted")])
         scrolls = level.height > SCROLLS_AT[0] or level.width > SCROLLS_AT[1]
         if level.goals and scene.known is None and scrolls:
             items.append([(_where_to_go(level), "muted")])
         if level.spec.slip and scene.known is None:
-            items.append([(f"slip {level.spec.slip:.0%}", "muted")])
+            items.append([("?", "bold warning"), (f" slip {level.spec.slip:.0%}", "muted")])
         if any(level.spec.wind) and scene.known is None:
             items.append([("↑", "primary"), (" wind", "muted")])
         if scene.known is not None:
             items.append([("░", "faint"), (" unknown", "muted")])
         elif scene.agent:
-            items += heat_legend(scene.agent)
+            items += heat_legend(scene.agent, level)
         else:
             items.append([(f"move {signed(level.spec.step_reward)}", "muted")])
         return items
@@ -132,12 +159,18 @@ def _where_to_go(level: GridLevel) -> str:
     return f"goal at {row},{column}"
 
 
+def _paid_at(level: GridLevel, move: Move) -> Cell:
+    """After a fall that is the cliff, and not the start."""
+    landed = level.route(move.state, move.taken)[1]
+    return landed if level.tile(landed).effect == "restart" else level.cell(move.next_state)
+
+
 def _cell_size(width: int, height: int, level: GridLevel) -> tuple[int, int]:
+    """As large as fits, short of turning cells into stripes or towers."""
     across = max(width // level.width, 2)
-    down = max(min(height // level.height, across // 2, max(WIDTH_FOR_HEIGHT)), 1)
-    widest = WIDTH_FOR_HEIGHT[down]
-    down -= down in (5, 7)  # with the gap, an even height leaves a middle row
-    return (min(across, widest) if across >= 14 or down < 3 else min(across, 2 * down + 3)), down
+    down = (height + 1) // level.height  # cells of four rows or more end in a gap, which the last can lose
+    down = max(min(down if down >= 4 else height // level.height, (across + 3) // 2, across - 1), 1)
+    return min(across, 5 * down + 1), down
 
 
 def _axis(columns: range, width: int) -> str:

@@ -15,7 +15,7 @@ class TitleBar:
     def paint(self, canvas: Canvas) -> list[Line]:
         facts = [(" · ".join(self.parts) + "    ", ""), *self.status]
         left, right = (
-            [(" Intelligent Explorer", "bold primary"), (" · ", ""), *facts],
+            [(" Intelligent Explorer", "bold title"), (" · ", ""), *facts],
             [(f" {self.right} ", "muted")],
         )
         if length(left) + length(right) > canvas.width:

@@ -7,11 +7,14 @@ from typing import Protocol
 
 from rich.cells import cell_len, set_cell_size
 
+from tui_explorer.ui.views.effects import Effects
+
 Span = tuple[str, str]  # text, and its role: see Ink
 Line = list[Span]
 
 YOU, AGENT, PAR = "accent", "secondary", "success"
 SERIES = (AGENT, "primary", "warning", "teal", "error", "text")
+FLASH = "bold reverse success"  # a value that has just changed
 
 
 @dataclass
@@ -20,6 +23,11 @@ class Canvas:
     height: int
     locate: Callable[[int, int], tuple[int, int] | None] = lambda x, y: None  # set by clickable views
     _origins: dict[str, int] = field(default_factory=dict)
+    effects: Effects = field(default_factory=Effects)
+
+    def part(self, width: int, height: int) -> "Canvas":
+        """For a view inside another. It keeps the pane's scrolling and effects."""
+        return Canvas(width, height, _origins=self._origins, effects=self.effects)
 
     def window(self, axis: str, focus: int, visible: int, total: int, margin: int = 0) -> range:
         """Which of `total` items to show. It jumps only when the focus leaves it, as scrolling costs bytes."""
@@ -33,6 +41,22 @@ class Canvas:
 
 class View(Protocol):
     def paint(self, canvas: Canvas) -> list[Line]: ...
+
+
+class Unbroken(list[Span]):
+    """A line that is never wrapped, such as a formula. The first of its wordings that fits is shown."""
+
+    def __init__(self, *wordings: str, role: str = "") -> None:
+        super().__init__([(wordings[0], role)])
+        self._wordings, self._role = wordings, role
+
+    def within(self, width: int) -> Line:
+        return [
+            (
+                next((each for each in self._wordings if cell_len(each) <= width), self._wordings[-1]),
+                self._role,
+            )
+        ]
 
 
 @dataclass(frozen=True)
@@ -75,7 +99,7 @@ class Pair:
         return [
             *self.upper.paint(Canvas(canvas.width, self.rows)),
             [],
-            *self.lower.paint(Canvas(canvas.width, self.rows)),
+            *self.lower.paint(canvas.part(canvas.width, self.rows)),
         ]
 
 
@@ -98,6 +122,16 @@ def fit(line: Line, width: int) -> Line:
     return fitted
 
 
+def overlaid(line: Line, column: int, span: Span) -> Line:
+    """The line with this span written over it."""
+    rest, skip = [], column + cell_len(span[0])
+    for text, role in line:
+        if skip < len(text):
+            rest.append((text[max(skip, 0) :], role))
+        skip -= len(text)
+    return [*fit(line, column), span, *rest]
+
+
 def centred(line: Line, width: int) -> Line:
     return [(" " * ((width - length(line)) // 2), ""), *line]
 
@@ -117,11 +151,13 @@ def paragraph(text: str, width: int, role: str = "") -> list[Line]:
 
 
 def flowed(lines: Iterable[Line], width: int) -> list[Line]:
-    return [
-        row
-        for line in lines
-        for row in (paragraph(line[0][0], width, line[0][1]) if len(line) == 1 else [line])
-    ]
+    rows: list[Line] = []
+    for line in lines:
+        if isinstance(line, Unbroken):
+            rows.append(line.within(width))
+        else:
+            rows += paragraph(line[0][0], width, line[0][1]) if len(line) == 1 else [line]
+    return rows
 
 
 def packed(items: Iterable[Line], width: int, gap: str = "  ") -> list[Line]:

@@ -128,8 +128,11 @@ def summary(report: Report, cost: float) -> View:
 
 def fitting_plot(curve: list[Trial], grown: str) -> View:
     values, on_training, on_test = zip(*curve, strict=True)
-    series = (Series(values, on_training, "primary"), Series(values, on_test, YOU))
-    legend = [("━ training (upper)  ", "primary"), ("━ test", YOU)]
+    series = (
+        Series(values, on_training, "primary", label="training"),
+        Series(values, on_test, YOU, label="test"),
+    )
+    legend = [("━ training  ", "primary"), ("━ test", YOU)]
     return Stack(Plot(series, (), max(values), grown, log_x=True), [legend])
 
 

@@ -12,6 +12,7 @@ from tui_explorer.world.model import Floats
 
 BRAILLE = ((0x01, 0x08), (0x02, 0x10), (0x04, 0x20), (0x40, 0x80))
 LABEL = 6
+JAGGED = 3  # a line that travels this many times its own height is smoothed
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +22,7 @@ class Series:
     role: str
     kind: Literal["line", "dots", "points"] = "line"
     spread: ArrayLike | None = None  # half the height of a band around the line
+    label: str = ""  # a letter or a word, written on the line so that it needs no colour
 
 
 class Mark(NamedTuple):
@@ -49,6 +51,13 @@ class Dots:
         for x, y in np.linspace(start, end, steps + 1).round().astype(int).tolist():
             self.dot(x, y, role)
 
+    def is_free(self, column: int, row: int, width: int) -> bool:
+        """Whether this stretch has nothing on it but dots."""
+        return 0 <= row < self.height and all(
+            not role or "\u2800" <= char <= "\u28ff"
+            for char, role in self.cells[row][max(column, 0) : column + width]
+        )
+
     def write(self, column: int, row: int, text: str, role: str) -> None:
         for x, char in enumerate(text, column):
             if 0 <= x < self.width and 0 <= row < self.height:
@@ -75,6 +84,9 @@ class Plot:
             for series in self.series
             if np.size(series.x)
         ]
+        smooth = [_smoothed(y) if series.kind != "points" else y for series, _, y in curves]
+        is_smoothed = any(after is not curve[2] for after, curve in zip(smooth, curves, strict=True))
+        curves = [(series, xs, ys) for (series, xs, _), ys in zip(curves, smooth, strict=True)]
         shown = np.concatenate([[mark.value for mark in self.marks], *[y for _, _, y in curves]])
         high = float(shown.max()) if len(shown) else 1.0
         lowest = float(shown.min(initial=high))
@@ -93,15 +105,19 @@ class Plot:
             row = dot_rows(mark.value)[0] // 4
             dots.write(0, row, "┄" * width, mark.role)
             labels[row] = (fitted(mark.value, LABEL), mark.role)
+        band: set[tuple[int, int]] = set()
         for series, xs, ys in curves:
             if series.spread is not None:
                 half = self._columns(series, series.spread, 2 * width)[1]
                 for x, top, bottom in zip(xs, dot_rows(ys + half), dot_rows(ys - half), strict=True):
-                    for row in range(top // 4, bottom // 4 + 1):
-                        dots.write(x // 2, row, "░", f"dim {series.role}")
+                    band |= {(x // 2, row) for row in range(top // 4, bottom // 4 + 1)}
         for series, xs, ys in curves:
             _draw(dots, series, xs, dot_rows(ys))
         self._name_marks(dots, [dot_rows(mark.value)[0] // 4 for mark in self.marks])
+        _name_curves(dots, [(series, xs, dot_rows(ys)) for series, xs, ys in curves if series.label])
+        for column, row in band:  # behind the curves, and in dots only where there is no colour
+            char, role = dots.cells[row][column]
+            dots.cells[row][column] = (":", "panel on panel") if char == " " else (char, f"{role} on panel")
 
         lines: list[Line] = []
         for row, cells in enumerate(dots.cells):
@@ -109,6 +125,8 @@ class Plot:
             lines.append([(text.rjust(LABEL), role), ("┤" if text else "│", "faint"), *cells])
         end = short_count(self.x_end)
         title = f"{self.x_label} (log)" if self.log_x else self.x_label
+        if is_smoothed and len(title) + len(end) + 13 <= width:
+            title += ", smoothed"
         return [*lines, [(f"{'':{LABEL + 1}}1{title.center(width - 1 - len(end))}{end}", "muted")]]
 
     def _name_marks(self, dots: Dots, rows: list[int]) -> None:
@@ -133,6 +151,25 @@ class Plot:
             return filled.tolist(), means
         every = np.arange(filled[0], filled[-1] + 1)
         return every.tolist(), np.interp(every, filled, means)
+
+
+def _smoothed(values: Floats) -> Floats:
+    """A jagged line's running mean. It narrows towards the ends, which keep their own values."""
+    if len(values) < 12 or np.abs(np.diff(values)).sum() <= JAGGED * np.ptp(values):
+        return values
+    places = np.arange(len(values))
+    reach = np.minimum(np.minimum(places, places[::-1]), max(len(values) // 16, 2))
+    sums = np.concatenate([[0], values.cumsum()])
+    return np.asarray((sums[places + reach + 1] - sums[places - reach]) / (2 * reach + 1))
+
+
+def _name_curves(dots: Dots, curves: list[tuple[Series, list[int], list[int]]]) -> None:
+    """Each name goes twice on its own line, in a column of its own, so that lines that meet keep theirs."""
+    for place, (series, xs, ys) in enumerate(curves, 1):
+        for half in (0, 1):
+            at = int((len(xs) - 1) * (half + place / (len(curves) + 1)) / 2)
+            column = min(xs[at] // 2, dots.width - len(series.label))
+            dots.write(column, ys[at] // 4, series.label, f"bold {series.role}")
 
 
 def _draw(dots: Dots, series: Series, xs: list[int], ys: list[int]) -> None:

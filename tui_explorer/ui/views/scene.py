@@ -4,13 +4,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from tui_explorer.text import signed
 from tui_explorer.training.agent import Agent
 from tui_explorer.ui.views.canvas import Span
+from tui_explorer.ui.views.effects import Effects, flashes
+from tui_explorer.world.game import Move
 from tui_explorer.world.grid import Cell
 from tui_explorer.world.level import Level
 from tui_explorer.world.model import GOES_ON
 
-TRAIL = 60  # moves
+TRAIL = 10  # moves
 
 
 class Patch(NamedTuple):
@@ -37,6 +40,23 @@ class Scene:
     cursor: Cell | None = None
     patches: Mapping[int, Patch] = field(default_factory=dict)  # by state
     banner: Sequence[Span] = ()  # shown above the legend
+    moves: Sequence[Move] = ()  # the player's latest, for the trail, the slip and the reward that floats
+    turn: int = 0  # how many there have been in all
+
+    def flashes(self, effects: Effects) -> bool:
+        """Whether the lit state's values have only just changed."""
+        return flashes(effects, "map", self.agent, self.lit)
+
+    def floating(self, effects: Effects) -> tuple[int, Span] | None:
+        """How many rows the last move's reward has risen, and its label, until it has gone."""
+        reward = self.moves[-1].reward if self.moves else 0
+        risen = effects.frame("reward", (self.turn, self.moves[-1]) if reward else None)
+        if risen is None:
+            return None
+        role = "bold reverse success" if reward > 0 else "bold reverse error"
+        if reward < 0 and reward == self.level.model.best_repeatable_reward:
+            role = "bold warning"  # only the usual price of a move
+        return risen, (f" {signed(reward)} ", role)
 
     @property
     def focus(self) -> int:

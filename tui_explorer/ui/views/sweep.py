@@ -9,9 +9,11 @@ import numpy as np
 from tui_explorer.experiments.sweep import Sweep, Tally
 from tui_explorer.text import fitted, setting
 from tui_explorer.ui.views.canvas import SERIES, Canvas, Line, Lines, Stack, View
-from tui_explorer.ui.views.cells import HEAT_LEVELS
+from tui_explorer.ui.views.heat import HEAT_LEVELS
 from tui_explorer.ui.views.plot import Mark, Plot, Series
 from tui_explorer.ui.views.training import plot_floor
+
+LETTERS = "ABCDEF"  # one for each colour
 
 
 def columns_of(sweep: Sweep) -> int:
@@ -90,13 +92,16 @@ def curves(sweep: Sweep, tallies: Sequence[Tally | None], cursor: int, par: floa
     names = sweep.varied[:-1] if is_column else sweep.varied
     series: list[Series] = []
     legend: Line = []
-    for place, role in zip(places[first:], SERIES, strict=False):
+    for place, role, letter in zip(places[first:], SERIES, LETTERS, strict=False):
         if tally := tallies[place]:
             episodes, mean, margin = tally.curve()
-            series.insert(len(series) if place == cursor else 0, Series(episodes, mean, role, spread=margin))
-            legend.append(
-                (f"━ {label(sweep, place, names) or 'mean'}  ", f"bold {role}" if place == cursor else role)
-            )
+            name = f"{letter} {label(sweep, place, names) or 'mean'}  "
+            if place == cursor:  # only its band is drawn, as several would bury the curves
+                series.append(Series(episodes, mean, role, spread=margin, label=letter))
+                legend.append((name, f"bold {role}"))
+            else:
+                series.insert(0, Series(episodes, mean, role, label=letter))
+                legend.append((name, role))
     if not (drawn := [each for each in series if np.size(each.x)]):
         return Lines([[("No episodes have finished yet.", "muted")]])
     end = max(float(np.asarray(each.x).max()) for each in drawn)
@@ -104,8 +109,9 @@ def curves(sweep: Sweep, tallies: Sequence[Tally | None], cursor: int, par: floa
     floor = plot_floor(sweep.level.model, par)
     if par is not None and settled < par:
         floor = par - 2.5 * (par - settled)  # room for where the curves end up, more than for their start
+    chosen = LETTERS[places.index(cursor) - first]
     marks = () if par is None else (Mark(par, "par", "success"),)
     return Stack(
         Plot(tuple(drawn), marks, end, log_x=end > 5000, floor=floor),
-        [[*legend, ("░ 95% interval", "muted")]],
+        [[*legend, (":", "panel on panel"), (f" 95% interval of {chosen}", "muted")]],
     )

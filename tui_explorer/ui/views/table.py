@@ -6,10 +6,12 @@ import numpy as np
 
 from tui_explorer.text import fitted, number, short_count
 from tui_explorer.training.agent import Agent
-from tui_explorer.ui.views.canvas import YOU, Canvas, Line
+from tui_explorer.ui.views.canvas import FLASH, YOU, Canvas, Line, overlaid
+from tui_explorer.ui.views.effects import flashes
 from tui_explorer.world.model import Floats
 
 GAP = 2  # before each value: a space, and room for a star
+LONGEST_NAME = 16
 
 
 @dataclass(frozen=True)
@@ -27,7 +29,11 @@ class TableView:
         agent, level = self.agent, self.agent.level
         listed = level.model.playable_states
         place = min(int(np.searchsorted(listed, self.focus)), len(listed) - 1)
-        window = canvas.window("states", place, canvas.height - 1, len(listed))
+        count = len(level.model.actions)
+        longest = min(max(len(level.action_symbol(action)) for action in range(count)), LONGEST_NAME)
+        # Names that are wider than their columns take turns on two rows.
+        heading_rows = 2 if longest > 4 and (longest + 1) * count >= canvas.width * 2 // 3 else 1
+        window = canvas.window("states", place, canvas.height - heading_rows, len(listed))
         states = listed[window.start : window.stop].tolist()
         names = [level.state_name(state) for state in states]
         name_width = min(max([len(self.corner), *map(len, names)]), canvas.width // 3) + 1
@@ -41,18 +47,24 @@ class TableView:
             rows = np.round(rows * self.scale)
         finite = rows[np.isfinite(rows)]
         narrowest = GAP + max([3, *(len(_rough(value)) for value in np.unique(finite.round()).tolist())])
+        narrowest = max(narrowest, (longest + heading_rows) // heading_rows)
 
         # Where not all actions fit, show the ones around the focused state's best.
-        best, count = int(agent.q[listed[place]].argmax()), len(level.model.actions)
+        best = int(agent.q[listed[place]].argmax())
         actions = canvas.window("actions", best, max(room // narrowest, 1), count)
         has_visits = agent.visits is not None and room >= max(narrowest, 8) * len(actions) + 7
         visits = " visits" if has_visits else ""
-        width = min((room - len(visits)) // len(actions), 11)
+        width = min((room - len(visits)) // len(actions), max(narrowest, 11))
         most = width - GAP
         rows, places = rows[:, actions.start : actions.stop], _decimals(finite, most)
 
-        heading = "".join(f"{level.action_symbol(action):>{width}.{width - 1}}" for action in actions)
-        lines: list[Line] = [[(f" {self.corner:<{name_width - 1}}{heading}{visits}", "bold muted")]]
+        lines: list[Line] = [[]] * (heading_rows - 1)
+        lines.append([(f" {self.corner:<{name_width - 1 + width * len(actions)}}{visits}", "bold muted")])
+        for column, action in enumerate(actions):
+            end, line_number = name_width + (column + 1) * width, column % heading_rows
+            name = level.action_symbol(action)[: min(heading_rows * width - 1, end)]
+            lines[line_number] = overlaid(lines[line_number], end - len(name), (name, "bold muted"))
+        is_flashing = flashes(canvas.effects, "table", agent, self.lit[0] if self.lit else None)
         for state, name, row in zip(states, names, rows.tolist(), strict=True):
             is_here, is_seen, top = state == self.here, agent.seen[state], float(agent.values[state])
             paper = " on panel" if is_here else ""
@@ -64,7 +76,7 @@ class TableView:
                 text = f"*{digits}" if is_best and value > -np.inf else digits
                 role = "success" if is_best else "" if is_seen else "faint"
                 if (state, action) == self.lit:
-                    role = f"bold reverse {YOU}"
+                    role = FLASH if is_flashing else "bold reverse text"
                 line.append((text.rjust(width), role + paper))
             if has_visits and agent.visits is not None:
                 line.append((short_count(int(agent.visits[state].sum())).rjust(7), "muted" + paper))

@@ -5,7 +5,19 @@ from dataclasses import dataclass
 
 from tui_explorer.play.worker import Snapshot
 from tui_explorer.text import fitted, number, percent, short_count
-from tui_explorer.ui.views.canvas import PAR, SERIES, YOU, Canvas, Line, bar, beside, centred, paragraph
+from tui_explorer.ui.views.canvas import (
+    PAR,
+    SERIES,
+    YOU,
+    Canvas,
+    Line,
+    Lines,
+    View,
+    bar,
+    beside,
+    centred,
+    paragraph,
+)
 from tui_explorer.ui.views.plot import Mark, Plot, Series
 from tui_explorer.world.model import Model
 
@@ -52,12 +64,15 @@ class TrainingView:
         plot = Canvas(canvas.width - FIGURES_WIDTH, canvas.height - len(rows))
         return [*beside(self._plot().paint(plot), plot.width, self._figures()[: plot.height]), *rows]
 
-    def _plot(self) -> Plot:
+    def _plot(self) -> View:
+        if not self.attempts and all(snapshot.status == "loaded" for _, snapshot in self.workers):
+            return Lines([[], [("This table was loaded, so it has no learning curve.", "muted")]])
         chosen = dict(self.workers)[self.selected]
         series = [Series(chosen.curve.episodes, chosen.curve.score, "muted", "dots")]
         for worker, snapshot in sorted(self.workers, key=lambda each: each[0] == self.selected):
             points = snapshot.checkpoints
-            series.append(Series([p.episodes for p in points], [p.score for p in points], colour_of(worker)))
+            x, y = [point.episodes for point in points], [point.score for point in points]
+            series.append(Series(x, y, colour_of(worker), label=str(worker) if len(self.workers) > 1 else ""))
         series.append(Series(range(1, len(self.attempts) + 1), self.attempts, YOU, "points"))
         most = max(10, len(self.attempts), *[snapshot.agent.episodes for _, snapshot in self.workers])
         running = any(snapshot.active for _, snapshot in self.workers)

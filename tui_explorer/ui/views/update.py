@@ -4,7 +4,7 @@ from tui_explorer.algorithms import ALGORITHMS
 from tui_explorer.text import number, signed
 from tui_explorer.training.run import Update
 from tui_explorer.ui.views import words
-from tui_explorer.ui.views.canvas import YOU, Line, Lines, View
+from tui_explorer.ui.views.canvas import YOU, Line, Lines, Unbroken, View
 from tui_explorer.world.level import Level
 
 CHOOSERS = {True: ("Explored", "warning"), False: ("Exploited", "success"), None: ("Your move", YOU)}
@@ -12,16 +12,18 @@ CHOOSERS = {True: ("Explored", "warning"), False: ("Exploited", "success"), None
 
 def explained(level: Level, algorithm: str, update: Update | None, told: str) -> View:
     sign = "-" if level.model.two_player else "+"
-    rule: Line = [(f"Q(s,a) ←─ Q + α×(r {sign} γ×{ALGORITHMS[algorithm].worth} - Q)", "muted")]
+    nudged = f"Q + α×(r {sign} γ×{ALGORITHMS[algorithm].worth} - Q)"
+    rule = Unbroken(f"Q(s,a) ←─ {nudged}", f"Q ← {nudged}".replace(" ", ""), role="muted")
     if update is None:
         return Lines([[("Each move changes one entry of the table:", "")], rule])
     who, role = CHOOSERS[update.explored]
     story = [(f"{who}: ", f"bold {role}"), (f"{told}, r = {signed(update.reward)}", "")]
     name = words.entry_name(level, update.state, update.action, _table(update))
     target = update.reward + update.gamma * update.future
-    result: Line = [(f"{'':{len(name)}}  = ", ""), (number(update.new, 4), f"bold reverse {YOU}")]
+    result: Line = [(f"{'':{min(len(name), 24)}}  = ", ""), (number(update.new, 4), f"bold reverse {YOU}")]
     error = f"The target was {number(target)}, so the error was {signed(target - update.old)}."
-    sums = [(f"{name} ←─ {words.arithmetic(update)}", "")]
+    exact, rough = words.arithmetic(update), words.arithmetic(update, 2)
+    sums = Unbroken(f"{name} ←─ {exact}", f"Q ←─ {exact}", f"Q←{rough}".replace(" ", ""))
     return Lines(
         [story, rule, sums, result, [(_note(level, algorithm, update), "muted")], [(error, "muted")]]
     )

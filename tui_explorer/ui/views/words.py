@@ -3,7 +3,7 @@
 from tui_explorer.coaching.review import Review
 from tui_explorer.text import counted, number, operand
 from tui_explorer.training.run import Update
-from tui_explorer.ui.views.canvas import YOU, Line
+from tui_explorer.ui.views.canvas import YOU, Line, Unbroken
 from tui_explorer.world.game import Game
 from tui_explorer.world.level import Level
 
@@ -43,4 +43,12 @@ def entry_name(level: Level, state: int, action: int, table: str = "Q") -> str:
 
 def brief_update(level: Level, update: Update) -> list[Line]:
     name = entry_name(level, update.state, update.action)
-    return [[(f"{name} = {arithmetic(update, 2)} = {number(update.new, 2)}", "muted")]]
+    old, new = number(update.old, 2), number(update.new, 2)
+    target = number(update.reward + update.gamma * update.future, 2)
+    shorter = f"= {old} + {update.alpha:.2g}×({target} - {operand(update.old, 2)})"
+    return [
+        Unbroken(f"{name} = {new}", f"Q = {new}", role="muted"),
+        Unbroken(
+            f"= {arithmetic(update, 2)}", shorter, f"was {old}, target {target}", f"was {old}", role="muted"
+        ),
+    ]
