@@ -14,6 +14,7 @@ import pexpect
 from tests.terminal import GAME, Terminal
 
 COUNTER = re.compile(rb"Move \d+ of")
+EFFECT_SECONDS = 0.6  # long enough for a move's effects to end
 BARE = """
 from textual.app import App
 from textual.widgets import Static
@@ -70,9 +71,27 @@ def main():
             idle = game.watch(2)
             game.press("t")
             watched = max(game.watch(2) / 2000 for _ in range(6))
-            moves = [game.press(key) or game.watch(0.15) for key in ["up"] * 3 + ["right"] * 9 + ["down"] * 2]
+            moves = [
+                game.press(key) or game.watch(EFFECT_SECONDS)
+                for key in ["up"] * 3 + ["right"] * 9 + ["down"] * 2
+            ]
             print(f"{size}: idle {idle} B, watched training at most {watched:.1f} kB/s,", end=" ")
             print(f"a move {median(moves):.0f} B (at most {max(moves)})")
+
+    for level, keys in (
+        ("textbook", "up up right right right"),
+        ("mud", "right " * 10),
+        ("commute", "enter enter"),
+    ):
+        with fresh(level, COLORTERM="truecolor") as game:
+            game.watch(2)
+            moves = [game.press(key) or game.watch(EFFECT_SECONDS) for key in keys.split()]
+            print(f"{level}: a move and its effects {median(moves):.0f} B (at most {max(moves)}),", end=" ")
+            print(f"then idle {game.watch(1)} B")
+
+    with fresh("cliff") as game:
+        game.watch(2)
+        report("while effects play", key_delays(game, 5))
 
     with tempfile.TemporaryDirectory() as cold, fresh("big-maze", NUMBA_CACHE_DIR=cold) as game:
         report("during the first compile", key_delays(game, 5))

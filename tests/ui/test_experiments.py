@@ -10,7 +10,7 @@ async def test_a_sweep_fills_in_and_a_cell_opens_its_agent(player, home):
     async with running(player, "cliff") as app:
         await app.press("X enter")
         assert "400 of 400 runs" in app.text
-        assert all(words in app.text for words in ("alpha →", "±", "━ sarsa", "░"))
+        assert all(words in app.text for words in ("alpha →", "±", "B sarsa", "95% interval of A"))
         await app.press("m")
         assert "*-13" in app.text
         await app.press("ctrl+e q down right")

@@ -60,7 +60,7 @@ class Presenter:
     def outcome(self, state: int, entry: int) -> Span:
         """A name for one of a move's outcomes."""
         target = int(self.level.model.outcomes.next_state[entry])
-        return "stay" if target == state else self.level.state_name(target), "muted"
+        return "stay" if target == state else self.level.state_label(target), "muted"
 
     def ending(self, game: Game) -> str:
         return "GOAL!" if game.succeeded else "GAME OVER"

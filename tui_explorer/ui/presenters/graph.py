@@ -42,7 +42,7 @@ class GraphPresenter(Presenter):
         return Pair(rewards, replace(table, corner="Q"), len(self.level.model.playable_states) + 2), title
 
     def told(self, move: Move | Update) -> str:
-        return f"{super().told(move)}, reached {self.level.state_name(move.next_state)}"
+        return f"{super().told(move)}, reached {self.level.state_label(move.next_state)}"
 
 
 @lru_cache(maxsize=1)
@@ -85,7 +85,7 @@ class GraphView:
             text, role = self._node(state, is_flashing)
             dots.write(int(x) // 2 - len(text) // 2, int(y) // 4, text, role)
         for (state, target), text in self._prices(states).items():
-            if text and target in places:
+            if text != "0" and target in places:
                 role = edges[state, target]
                 _label(
                     dots, places[state], places[target], text, "muted" if role == "faint" else f"bold {role}"
@@ -103,19 +103,16 @@ class GraphView:
         return list(dict.fromkeys(model.outcomes.next_state[low:high].tolist()))
 
     def _prices(self, states: list[int]) -> dict[tuple[int, int], str]:
-        """Each edge's odds and reward, the most wanted first. Where moves share an edge, the chosen one's."""
-        scene, model, prices = self.scene, self.level.model, dict[tuple[int, int], str]()
-        moves = [] if scene.you not in states or scene.choice is None else [(scene.focus, scene.choice)]
+        """Each edge's odds and reward, the robot's edges first. Moves that share one are listed: -15/-3."""
+        scene, model, prices = self.scene, self.level.model, dict[tuple[int, int], list[str]]()
         for state in sorted(states, key=lambda state: state != scene.you):
-            actions = np.flatnonzero(model.allowed[state]).tolist()[:MOST_LABELS]
-            best = scene.agent.policy[state] if scene.agent else None
-            moves += [(state, action) for action in sorted(actions, key=lambda action: action != best)]
-        for state, action in moves:
-            for entry in model.entries(state, action)[:MOST_LABELS] if model.playable[state] else ():
-                odds, reward = model.outcomes.probability[entry], model.outcomes.reward[entry]
-                text = f"{percent(odds) if odds < 1 else ''} {signed(reward) if reward else ''}".strip()
-                prices.setdefault((state, int(model.outcomes.next_state[entry])), text)
-        return prices
+            actions = np.flatnonzero(model.allowed[state]).tolist() if model.playable[state] else []
+            for action in actions[:MOST_LABELS]:
+                for entry in model.entries(state, action)[:MOST_LABELS]:
+                    odds, reward = model.outcomes.probability[entry], model.outcomes.reward[entry]
+                    text = f"{percent(odds)} {signed(reward)}" if odds < 1 else signed(reward)
+                    prices.setdefault((state, int(model.outcomes.next_state[entry])), []).append(text)
+        return {edge: "/".join(dict.fromkeys(texts)) for edge, texts in prices.items()}
 
     def _ring(self, most: int) -> list[int]:
         """Depth first, so that neighbours sit together. Of a large graph, the states nearest the robot."""

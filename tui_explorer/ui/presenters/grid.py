@@ -1,12 +1,13 @@
 """A grid with its axes and legend. Cells grow with the room, and a larger map scrolls."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from tui_explorer.text import signed
 from tui_explorer.training.run import Update
 from tui_explorer.ui.presenters.base import Presenter
 from tui_explorer.ui.views.canvas import AGENT, YOU, Canvas, Line, Span, View, centred, overlaid, packed
-from tui_explorer.ui.views.cells import CellPainter
+from tui_explorer.ui.views.cells import SLIP, CellPainter, shows_price
 from tui_explorer.ui.views.heat import heat_legend
 from tui_explorer.ui.views.scene import Scene
 from tui_explorer.ui.views.things import things_of
@@ -26,6 +27,8 @@ class GridPresenter(Presenter):
 
     def told(self, move: Move | Update) -> str:
         level, story = self.level, super().told(move)
+        if level.was_caught(move):
+            return f"{story}, and was caught"
         if level.tile(level.cell(move.state)).effect == "exit":
             return "took the exit"
         if level.tile(level.route(move.state, move.taken)[1]).effect == "restart":
@@ -34,6 +37,8 @@ class GridPresenter(Presenter):
 
     def outcome(self, state: int, entry: int) -> Span:
         level, outcomes = self.level, self.level.model.outcomes
+        if level.cell(there := int(outcomes.next_state[entry])) in level.ghost_cells(there):
+            return "caught", "warning"
         if (tile := level.tile(level.cell(state))).effect != "exit":
             tile = level.tile(level.route(state, int(outcomes.taken[entry]))[1])
         if tile.ends or tile.reward != level.spec.step_reward:
@@ -42,6 +47,8 @@ class GridPresenter(Presenter):
 
     def ending(self, game: Game) -> str:
         """Where several endings pay, only G is the goal."""
+        if game.moves and self.level.was_caught(game.moves[-1]):
+            return "CAUGHT!"
         row, column = cell = self.level.cell(game.state)
         if game.succeeded and len(self.level.goals) > 1 and self.level.rows[row][column] != "G":
             return f"{self.level.tile(cell).name.upper()}!"
@@ -56,15 +63,15 @@ class GridView:
     def paint(self, canvas: Canvas) -> list[Line]:
         scene, level = self.scene, self.level
         has_wind = any(level.spec.wind) and scene.known is None
-        room = canvas.height - has_wind - 1  # the legend has one row for certain, and any that the map leaves
-        has_axes = (
-            room != 2 * level.height or canvas.width < 4 * level.width
-        )  # else they cost the values' rows
+        room = canvas.height - has_wind - 1  # the legend has one row for certain
+        # The axes go only where that doubles the height of the cells.
+        has_axes = room != 2 * level.height or level.height < 3 or canvas.width < 3 * level.width
         margin = len(str(level.height - 1)) + 1 if has_axes else 0
         room -= has_axes
         width, height = size = _cell_size(canvas.width - margin, room, level)
-        legend_rows = 2 if room > level.height * height - (height >= 4) or level.height > room > 14 else 1
-        room -= legend_rows - 1 - (height >= 4)  # the last row of large cells needs no gap under it
+        room += height >= 4  # the last row of large cells needs no gap under it
+        legend_rows = 2 if room > level.height * height or level.height > room > 14 else 1
+        room -= legend_rows - 1
 
         focus = scene.cursor or level.cell(scene.focus)
         rows = canvas.window("rows", focus[0], room // height, level.height, margin=1)
@@ -92,12 +99,11 @@ class GridView:
             lines.pop()
         if floating := scene.floating(canvas.effects):
             (risen, reward), (row, column) = floating, _paid_at(level, scene.moves[-1])
-            y = first + (row - rows.start) * height + max((painter.height - 1) // 2 - 1, 0) - 1 - risen
+            face = first + (row - rows.start) * height + (painter.height - 1) // 2
             x = left + (column - columns.start) * width + (painter.width - len(reward[0]) + 1) // 2
-            if row in rows and column in columns:
-                if y < 0 and not first and row == rows.start:
-                    y = painter.height - 1  # there is nowhere to rise to, and it must not hide the robot
-                lines[max(y, 0)] = overlaid(lines[max(y, 0)], max(x, 0), reward)
+            y = max(face - (2 if painter.height >= 3 else 1) - risen, 0) if face else 1  # never over the face
+            if row in rows and column in columns and y < len(lines):
+                lines[y] = overlaid(lines[y], max(x, 0), reward)
         if has_wind:
             gusts = "".join(
                 (f"↑{gust}" if gust else "").center(width)[:width]
@@ -106,8 +112,11 @@ class GridView:
             label = "wind" if left > 4 else ""
             lines.append([(label.ljust(left), "muted"), (gusts, "primary")])
         lines += [[]] * (canvas.height - legend_rows - len(lines))
-        legend = [*self._news(), *packed(self._legend(), canvas.width)]
-        return lines + [centred(line, canvas.width) for line in legend[:legend_rows]]
+        news, legend = self._news(), packed(self._legend(), canvas.width)
+        if len(legend) > legend_rows:  # leave out the tiles that show their own prices
+            priced = {symbol for symbol in level.tiles if shows_price(level, symbol, painter.width, height)}
+            legend = packed(self._legend(priced), canvas.width)
+        return lines + [centred(line, canvas.width) for line in [*news, *legend][:legend_rows]]
 
     def _news(self) -> list[Line]:
         scene, level = self.scene, self.level
@@ -116,7 +125,7 @@ class GridView:
         is_leaving = scene.you is not None and level.tile(level.cell(scene.you)).effect == "exit"
         return [[(ON_AN_EXIT, f"bold {YOU}")]] if is_leaving and not scene.ending else []
 
-    def _legend(self) -> list[Line]:
+    def _legend(self, left_out: Collection[str] = ()) -> list[Line]:
         scene, level = self.scene, self.level
         things, items = things_of(level), list[Line]()
         if scene.you is not None:
@@ -128,8 +137,8 @@ class GridView:
         symbols = level.symbols if scene.known is None else {level.rows[r][c] for r, c in scene.known}
         for symbol in sorted(symbols, key=lambda symbol: (symbol not in level.goals, symbol)):
             tile = level.tiles[symbol]
-            is_plain = tile.reward == level.spec.step_reward and not tile.ends
-            if tile.effect == "wall" or (symbol in ".FS" and is_plain):
+            is_plain = tile.reward == level.spec.step_reward and not tile.ends and tile.effect != "ghost"
+            if tile.effect == "wall" or symbol in left_out or (symbol in ".FS" and is_plain):
                 continue
             is_unpaid = scene.known is not None and symbol not in scene.paid
             reward = "" if is_plain or is_unpaid else f" {signed(tile.reward)}"
@@ -140,7 +149,7 @@ class GridView:
         if level.goals and scene.known is None and scrolls:
             items.append([(_where_to_go(level), "muted")])
         if level.spec.slip and scene.known is None:
-            items.append([("?", "bold warning"), (f" slip {level.spec.slip:.0%}", "muted")])
+            items.append([("?", SLIP), (f" slip {level.spec.slip:.0%}", "muted")])
         if any(level.spec.wind) and scene.known is None:
             items.append([("↑", "primary"), (" wind", "muted")])
         if scene.known is not None:

@@ -102,12 +102,12 @@ class PositionView:
 
         def row(place: int) -> Row:
             action = allowed[place]
-            leaves = level.state_name(int(model.outcomes.next_state[model.entries(self.state, action)[0]]))
+            leaves = level.state_label(int(model.outcomes.next_state[model.entries(self.state, action)[0]]))
             is_best = bool(self.agent.seen[self.state] and q[action] >= q.max() - self.agent.tie(q.max()))
             value = q[action] - (self.minus.q[self.state, action] if self.minus else 0)
             figure = (f"*{value:z.3f}", "success") if is_best else (f"{value:z.3f}", "")
             return Row([(f"{model.actions[action]:<5}", ""), (leaves, "muted")], [figure])
 
-        heading = Row([("move leaves", "")], [(f"Q({level.state_name(self.state)})", "")])
+        heading = Row([("move leaves", "")], [(f"Q({level.state_label(self.state)})", "")])
         cursor = allowed.index(self.cursor) if self.cursor in allowed else 0
         return paint_rows(canvas, len(allowed), row, cursor, heading)

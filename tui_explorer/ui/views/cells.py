@@ -2,11 +2,11 @@
 
 from tui_explorer.text import fitted, signed
 from tui_explorer.training.agent import Agent
-from tui_explorer.ui.views.canvas import AGENT, FLASH, YOU, Line
+from tui_explorer.ui.views.canvas import AGENT, FLASH, YOU, Line, overlaid
 from tui_explorer.ui.views.heat import heat, walked_range
 from tui_explorer.ui.views.listing import Listing, Row
 from tui_explorer.ui.views.scene import Scene
-from tui_explorer.ui.views.things import FLOOR, ICE, WALL, Thing, things_of
+from tui_explorer.ui.views.things import FLOOR, GHOST, ICE, WALL, things_of
 from tui_explorer.world.grid import ARROWS, Cell, GridLevel
 from tui_explorer.world.model import FAILS, SUCCEEDS
 
@@ -14,6 +14,7 @@ FACES = {SUCCEEDS: "\\@/", FAILS: "x@x"}
 HAT, LEGS = "_o_", "╱ ╲"
 FOOTPRINTS = [*[("●", f"bold {YOU}")] * 2, *[("•", YOU)] * 3, *[("•", "trail")] * 5]  # newest first
 FOUR_VALUES_WIDTH = 15
+SLIP = "bold reverse primary"
 
 
 def tile_palette(level: GridLevel, symbols: list[str], chosen: int) -> Listing:
@@ -25,6 +26,12 @@ def tile_palette(level: GridLevel, symbols: list[str], chosen: int) -> Listing:
         left = [(f"{digit} ", f"bold {YOU}"), (picture.center(3), role), (f" {tile.name}", "")]
         rows.append(Row(left, [(reward, "muted")]))
     return Listing(rows, chosen)
+
+
+def shows_price(level: GridLevel, symbol: str, width: int, height: int) -> bool:
+    tile = level.tiles[symbol]
+    is_priced = tile.reward != (0 if tile.ends else level.spec.step_reward) and tile.effect != "ghost"
+    return is_priced and height > 1 and len(signed(tile.reward)) < width
 
 
 class CellPainter:
@@ -39,7 +46,7 @@ class CellPainter:
         self._held = level.held(scene.focus)
         self._corner = rows.start, columns.start
         part = slice(rows.start, rows.stop), slice(columns.start, columns.stop)
-        self._states: list[list[int]] = level.states_in(*part, self._held).tolist()
+        self._states: list[list[int]] = level.states_like(scene.focus, *part).tolist()
         self._you, self._rival, self._lit, self._copycat = (
             None if state is None else level.cell(state)
             for state in (scene.you, scene.rival, scene.lit, scene.copycat)
@@ -48,9 +55,13 @@ class CellPainter:
         steps = [*zip(reversed(scene.moves), FOOTPRINTS, strict=False)]
         self._trail |= {level.cell(move.state): footprint for move, footprint in reversed(steps)}
         self._slips = {level.cell(m.state): f"{ARROWS[m.action]}?" for m in scene.moves[-1:] if m.slipped}
-        self._things = things_of(level)
+        self._things, self._ghosts = things_of(level), _ghosts_in_sight(scene, level)
         self._middle = (self.height - 1) // 2
         self._shows_four = self.height >= 3 and self.width >= FOUR_VALUES_WIDTH
+        self._range = walked_range(scene.agent, level) if scene.agent else (0.0, 0.0)
+        room = min(self.width - 1 - (self.width > 5), 6)
+        has_figures = scene.agent and self.height > 1 and all(_figure(end, room) for end in self._range)
+        self._figure_width = room if has_figures else 0  # every cell shows its value, or none does
 
     def paint(self, cell: Cell) -> list[Line]:
         across, down = self._gaps
@@ -59,9 +70,14 @@ class CellPainter:
 
     def _paint(self, cell: Cell) -> list[Line]:
         scene, level, (row, column) = self.scene, self.level, cell
+        if cell in self._ghosts and cell not in (self._you, self._rival, scene.cursor):
+            ghost = GHOST.drawn(self.width, self.height)
+            return [[(text.center(self.width), self._ghosts[cell])] for text in ghost]
         if scene.known is not None and cell not in scene.known:
             return [[("░" * self.width, "faint")]] * self.height
         symbol = "." if self._held and level.is_gone(cell, self._held) else level.rows[row][column]
+        if level.tiles[symbol].effect == "ghost" and cell != scene.cursor:
+            symbol = "."
         thing, agent = self._things[symbol], scene.agent
         if thing == WALL:
             return [[(self._wall(cell), "wall on wall")]] * self.height
@@ -79,7 +95,7 @@ class CellPainter:
         elif agent and is_valued:
             is_start = symbol == "S" and not scene.cursor
             texts = self._learned(agent, state, "" if is_bare or is_start else thing.glyph)
-            paper = heat(agent.values[state], *walked_range(agent, level))
+            paper = heat(agent.values[state], *self._range)
             ink = f"{paper}-ink"
         elif marker and marker[0]:
             texts = self._robot()
@@ -88,7 +104,7 @@ class CellPainter:
         elif is_bare and cell in self._trail:
             texts, ink = self._alone(self._trail[cell][0]), self._trail[cell][1]
         else:
-            texts = self._picture(symbol, thing)
+            texts = self._picture(cell, symbol)
 
         if marker:
             # Reverse video marks the cell where there is no colour, too.
@@ -96,7 +112,9 @@ class CellPainter:
             ink, paper = marker[1], "background" if "reverse" in marker[1] else paper
         lines = [[(text.center(self.width), f"{ink} on {paper}")] for text in texts]
         if cell in self._slips and not (marker and marker[0]):
-            lines[self._middle] = [(self._slips[cell].center(self.width), "bold reverse warning")]
+            lines[self._middle] = overlaid(
+                lines[self._middle], (self.width - 2) // 2, (self._slips[cell], SLIP)
+            )
         elif is_valued and not marker and cell in self._trail and texts[0].center(self.width)[:2] == "  ":
             ((text, role),), (footprint, shade) = lines[0], self._trail[cell]
             lines[0] = [(footprint, f"{shade} on {paper}"), (text[1:], role)]
@@ -105,11 +123,15 @@ class CellPainter:
     def _alone(self, text: str) -> list[str]:
         return [text if row == self._middle else "" for row in range(self.height)]
 
+    def _set_apart(self, figure: str) -> str:
+        """A blank always follows a number, so that it cannot run into the next."""
+        return (" " * ((self.width - len(figure)) // 2) + figure).ljust(self.width)
+
     def _wall(self, cell: Cell) -> str:
         """Its sides are blank where a value may be next to it, which shows only without colour."""
         row, column = cell
         beside = [
-            self.width < 3
+            not self._figure_width
             or any(self._gaps)
             or not 0 <= at < self.level.width
             or self.level.tile((row, at)).effect == "wall"
@@ -128,17 +150,24 @@ class CellPainter:
                 texts[self._middle - 1] = HAT
         return texts
 
-    def _picture(self, symbol: str, thing: Thing) -> list[str]:
-        """With what an ending or a trap pays under it, where there is room."""
-        tile, scene = self.level.tiles[symbol], self.scene
-        is_priced = tile.ends or tile.effect in ("restart", "collect")
-        is_known = scene.known is None or symbol in scene.paid
-        price = signed(tile.reward) if is_priced and is_known and tile.reward else ""
-        if not price or self.height == 1 or len(price) >= self.width:
-            return thing.drawn(self.width, self.height)
+    def _picture(self, cell: Cell, symbol: str) -> list[str]:
+        """With its reward under it. A stretch of one texture says that once."""
+        tile, thing, scene, (row, column) = self.level.tiles[symbol], self._things[symbol], self.scene, cell
+        phase = column * self.width + row * self.height
+        is_repeat = thing.texture and column and self.level.rows[row][column - 1] == symbol
+        is_known = scene.known is None or (symbol in scene.paid)
+        if (
+            (is_repeat and scene.known is None)
+            or not is_known
+            or not shows_price(self.level, symbol, self.width, self.height)
+        ):
+            return thing.drawn(self.width, self.height, phase)
+        price = signed(tile.reward)
         if tile.effect == "exit" and len(price) + 7 <= self.width:
             price = f"exit {price}"
-        return [*thing.drawn(self.width, self.height - 1), price]
+        rows = thing.drawn(self.width, self.height - 1, phase)
+        rows.insert(max(place for place, text in enumerate(rows, 1) if text), self._set_apart(price))
+        return rows
 
     def _marker(self, cell: Cell) -> tuple[str, str] | None:
         """A face, or nothing to leave the cell's own text, and its role."""
@@ -179,10 +208,22 @@ class CellPainter:
         texts = self._alone(
             glyph + (arrows if len(arrows) == 1 or len(glyph + arrows) == 2 < self.width else "+")
         )
-        if self.height > 1 and (figure := _figure(top, min(self.width - 1 - (self.width > 5), 6))):
-            # A blank always follows it, so that it cannot run into its neighbour.
-            texts[self._middle + 1] = figure.center(self.width - 1) + " "
+        if self._figure_width:
+            texts[self._middle + 1] = self._set_apart(_figure(top, self._figure_width))
         return texts
+
+
+def _ghosts_in_sight(scene: Scene, level: GridLevel) -> dict[Cell, str]:
+    """Their cells and roles. A rival plays a game of its own, with ghosts of its own."""
+    row, column = level.cell(scene.focus)
+    ghosts = {
+        cell: GHOST.ink
+        for cell in level.ghost_cells(scene.focus)
+        if scene.known is None or cell in scene.known or abs(cell[0] - row) + abs(cell[1] - column) <= 1
+    }
+    if scene.rival is None or scene.known is not None:
+        return ghosts
+    return dict.fromkeys(level.ghost_cells(scene.rival), f"bold {AGENT} on panel") | ghosts
 
 
 def _figure(value: float, width: int) -> str:

@@ -95,7 +95,7 @@ def mistake_map(level: Level, count: Counter[int], draw: Callable[[Scene], View]
         for state, games in count.items()
     }
     notes: list[Line] = [
-        [(f"{level.state_name(state)}: ", "bold"), (f"a mistake in {counted(games, 'game')}", "")]
+        [(f"{level.state_label(state)}: ", "bold"), (f"a mistake in {counted(games, 'game')}", "")]
         for state, games in worst
     ]
     return Stack(draw(Scene(level, patches=patches)), notes or [[("No mistakes yet.", "muted")]], rows=3)

@@ -84,7 +84,10 @@ class Plot:
             for series in self.series
             if np.size(series.x)
         ]
-        smooth = [_smoothed(y) if series.kind != "points" else y for series, _, y in curves]
+        smooth = [
+            _smoothed(y) if series.kind != "points" and _is_jagged(np.maximum(y, self.floor)) else y
+            for series, _, y in curves
+        ]
         is_smoothed = any(after is not curve[2] for after, curve in zip(smooth, curves, strict=True))
         curves = [(series, xs, ys) for (series, xs, _), ys in zip(curves, smooth, strict=True)]
         shown = np.concatenate([[mark.value for mark in self.marks], *[y for _, _, y in curves]])
@@ -108,7 +111,7 @@ class Plot:
         band: set[tuple[int, int]] = set()
         for series, xs, ys in curves:
             if series.spread is not None:
-                half = self._columns(series, series.spread, 2 * width)[1]
+                half = _smoothed(self._columns(series, series.spread, 2 * width)[1])
                 for x, top, bottom in zip(xs, dot_rows(ys + half), dot_rows(ys - half), strict=True):
                     band |= {(x // 2, row) for row in range(top // 4, bottom // 4 + 1)}
         for series, xs, ys in curves:
@@ -153,12 +156,14 @@ class Plot:
         return every.tolist(), np.interp(every, filled, means)
 
 
+def _is_jagged(values: Floats) -> bool:
+    return len(values) >= 12 and bool(np.abs(np.diff(values)).sum() > JAGGED * np.ptp(values))
+
+
 def _smoothed(values: Floats) -> Floats:
-    """A jagged line's running mean. It narrows towards the ends, which keep their own values."""
-    if len(values) < 12 or np.abs(np.diff(values)).sum() <= JAGGED * np.ptp(values):
-        return values
+    """A running mean. It narrows towards the ends, which keep their own values."""
     places = np.arange(len(values))
-    reach = np.minimum(np.minimum(places, places[::-1]), max(len(values) // 16, 2))
+    reach = np.minimum(np.minimum(places, places[::-1]), max(len(values) // 24, 2))
     sums = np.concatenate([[0], values.cumsum()])
     return np.asarray((sums[places + reach + 1] - sums[places - reach]) / (2 * reach + 1))
 

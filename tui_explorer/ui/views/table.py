@@ -35,8 +35,9 @@ class TableView:
         heading_rows = 2 if longest > 4 and (longest + 1) * count >= canvas.width * 2 // 3 else 1
         window = canvas.window("states", place, canvas.height - heading_rows, len(listed))
         states = listed[window.start : window.stop].tolist()
-        names = [level.state_name(state) for state in states]
-        name_width = min(max([len(self.corner), *map(len, names)]), canvas.width // 3) + 1
+        widest = canvas.width // 3 if longest > 3 else max(canvas.width // 3, canvas.width - 21)
+        names = _shortened([level.state_label(state) for state in states], widest)
+        name_width = min(max([len(self.corner), *map(len, names)]), widest) + 1
         room = canvas.width - name_width
 
         rows = agent.q[states]
@@ -82,6 +83,12 @@ class TableView:
                 line.append((short_count(int(agent.visits[state].sum())).rjust(7), "muted" + paper))
             lines.append(line)
         return lines
+
+
+def _shortened(labels: list[str], width: int) -> list[str]:
+    if any(len(label) > width for label in labels):
+        labels = [label.replace(" vs ", " Ω").replace(" gem ", " ◆") for label in labels]
+    return [label if len(label) <= width else f"{label[: width - 1]}…" for label in labels]
 
 
 def _decimals(values: Floats, width: int) -> int:

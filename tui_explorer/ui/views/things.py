@@ -19,10 +19,11 @@ class Thing(NamedTuple):
     def swatch(self) -> tuple[str, str]:
         return self.icon or self.texture[:2] or self.glyph, f"{self.ink} on {self.paper or 'floor1'}"
 
-    def drawn(self, width: int, height: int) -> list[str]:
-        """Its largest picture that fits."""
+    def drawn(self, width: int, height: int, phase: int = 0) -> list[str]:
+        """Its largest picture that fits. A texture starts `phase` in, to meet its neighbour's."""
         if self.texture:
-            return [(self.texture * (width + height))[row : row + width] for row in range(height)]
+            starts = [(phase + row) % len(self.texture) for row in range(height)]
+            return [(self.texture * (width + 1))[start : start + width] for start in starts]
         rows: tuple[str, ...] = (self.icon if self.icon and width >= 3 else self.glyph,)
         if self.art and width >= 5 and height >= 3:
             rows = self.art
@@ -33,13 +34,13 @@ class Thing(NamedTuple):
 FLOOR = Thing("·", "faint")
 ICE = Thing("·", "faint", "ice")
 WALL = Thing("#", "wall", "wall", texture="#")
-GOAL = Thing("G", "bold black", "goal", "★G★", ("╲ ★ ╱", "★ G ★", "╱ ★ ╲"))
+GOAL = Thing("G", "bold black", "goal", "*G*", ("╲ │ ╱", "─ G ─", "╱ │ ╲"))
 PIT = Thing("X", "white", "pit", texture="╱╲")
 CLIFF = Thing("▼", "flame", "pit", texture="▼ ")
 MUD = Thing("~", "white", "mud", texture="~ ")
 WATER = Thing("≈", "foam", "water", texture="≈~")
 LAVA = Thing("▲", "bold flame", "lava", texture="▲≈")
-COIN = Thing("o", "bold accent", "", "(o)", ("╭───╮", "│(o)│", "╰───╯"))
+COIN = Thing("o", "bold accent", "", "(o)", (" .-. ", "( o )", " '-' "))
 GEM = Thing("◆", "bold teal", "", "<◆>", (" ___ ", "╱_◆_╲", " ╲_╱ "))
 KEY = Thing("K", "bold warning", "", "O─┬", ("╭╮   ", "││─┬┬", "╰╯   "))
 DOOR = Thing("∩", "bold white", "door", "[∩]", ("╭───╮", "│  •│", "│___│"))
@@ -77,7 +78,7 @@ def _thing(level: GridLevel, symbol: str) -> Thing:
     if tile.ends and symbol not in level.goals:
         return PIT
     if tile.ends:
-        return GOAL if symbol == "G" else Thing(_letter(symbol), GOAL.ink, GOAL.paper, f"★{_letter(symbol)}★")
+        return GOAL if symbol == "G" else Thing(_letter(symbol), GOAL.ink, GOAL.paper, f"*{_letter(symbol)}*")
     if symbol in ".F":
         return ICE if symbol == "F" and level.spec.slip else FLOOR
     return Thing(_letter(symbol), "bold text", "mud" if tile.reward < level.spec.step_reward else "")

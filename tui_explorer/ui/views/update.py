@@ -36,7 +36,7 @@ def _table(update: Update) -> str:
 def _note(level: Level, algorithm: str, update: Update) -> str:
     if update.ended:
         return "The episode ended, so nothing is to come: 0."
-    there = level.state_name(update.next_state)
+    there = level.state_label(update.next_state)
     if note := ALGORITHMS[algorithm].note:
         return note.format(
             next_state=there, next_action=level.model.actions[update.next_action], table=_table(update)
