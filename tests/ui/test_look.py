@@ -80,6 +80,12 @@ def test_tiles_are_drawn_by_name_and_two_of_a_kind_are_told_apart():
     assert (looks["A"].icon, looks["$"].icon) == ("<A>", "<$>")
 
 
+def test_the_editor_s_cursor_shows_on_every_tile():
+    level = grid("GS#X~B", tables=GHOST)
+    for column in range(level.width):
+        assert "bold reverse text" in str(board(Scene(level, cursor=(0, column))).paint(Canvas(42, 11)))
+
+
 def test_exits_do_not_flatten_the_heat():
     level = load_level("textbook-exit")
     lines = board(Scene(level, agent=Solver(level).optimal_agent(1.0))).paint(Canvas(86, 23))[:-2]

@@ -77,11 +77,13 @@ class Ink:
         self._colours |= {"water": "#005f87", "foam": "#afffff", "lava": "#d75f00", "flame": "#ffd75f"}
         ice = ("#16262e", "#1c323c") if theme.dark else ("#d7ffff", "#afd7ff")
         self._colours |= {"ice0": ice[0], "ice1": ice[1], "title": self._colours["primary"]}
+        self._colours |= dict.fromkeys(("band", "band-ink"), self._colours["panel"])
         self._colours["trail"] = "#87875f" if theme.dark else "#d7af87"
         if theme is SIXTEEN:
             heat = SIXTEEN_HEAT
             self._colours |= {"muted": "#aaaaaa", "faint": "#aaaaaa", "wall": "#555555", "teal": "#00aaaa"}
             self._colours |= {"title": "#ffffff", "trail": "#aa5500", "ice0": "#000000", "ice1": "#000000"}
+            self._colours |= {"band": "#000000", "band-ink": "#555555"}
             self._colours |= {"water": "#0000aa", "foam": "#ffffff", "lava": "#aa0000", "flame": "#ffff55"}
             self._colours |= {"floor0": "#000000", "floor1": "#000000", "goal": "#00aa00", "mud": "#aa5500"}
         self._colours |= {f"heat{level}": shade for level, shade in enumerate(heat)}

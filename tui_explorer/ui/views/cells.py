@@ -13,7 +13,7 @@ from tui_explorer.world.model import FAILS, SUCCEEDS
 FACES = {SUCCEEDS: "\\@/", FAILS: "x@x"}
 HAT, LEGS = "_o_", "╱ ╲"
 FOOTPRINTS = [*[("●", f"bold {YOU}")] * 2, *[("•", YOU)] * 3, *[("•", "trail")] * 5]  # newest first
-FOUR_VALUES_WIDTH = 15
+FOUR_VALUES_WIDTH = 13
 SLIP = "bold reverse primary"
 
 
@@ -80,7 +80,8 @@ class CellPainter:
             symbol = "."
         thing, agent = self._things[symbol], scene.agent
         if thing == WALL:
-            return [[(self._wall(cell), "wall on wall")]] * self.height
+            role = "bold reverse text" if cell == scene.cursor else "wall on wall"
+            return [[(self._wall(cell), role)]] * self.height
         state = self._states[row - self._corner[0]][column - self._corner[1]]
         is_bare, paper = thing in (FLOOR, ICE), thing.paper or "floor"
         if paper in ("floor", "ice"):
@@ -125,7 +126,7 @@ class CellPainter:
 
     def _set_apart(self, figure: str) -> str:
         """A blank always follows a number, so that it cannot run into the next."""
-        return (" " * ((self.width - len(figure)) // 2) + figure).ljust(self.width)
+        return figure.center(self.width) if len(figure) + 2 <= self.width else figure.ljust(self.width)
 
     def _wall(self, cell: Cell) -> str:
         """Its sides are blank where a value may be next to it, which shows only without colour."""
@@ -165,9 +166,8 @@ class CellPainter:
         price = signed(tile.reward)
         if tile.effect == "exit" and len(price) + 7 <= self.width:
             price = f"exit {price}"
-        rows = thing.drawn(self.width, self.height - 1, phase)
-        rows.insert(max(place for place, text in enumerate(rows, 1) if text), self._set_apart(price))
-        return rows
+        rows = [*filter(None, thing.drawn(self.width, self.height - 1, phase)), self._set_apart(price)]
+        return [*[""] * ((self.height - len(rows) + 1) // 2), *rows, *[""] * ((self.height - len(rows)) // 2)]
 
     def _marker(self, cell: Cell) -> tuple[str, str] | None:
         """A face, or nothing to leave the cell's own text, and its role."""

@@ -12,6 +12,7 @@ from tui_explorer.world.model import Floats
 
 BRAILLE = ((0x01, 0x08), (0x02, 0x10), (0x04, 0x20), (0x40, 0x80))
 LABEL = 6
+BAND = (":", "band-ink on band")  # a tint, or dots where colours are few
 JAGGED = 3  # a line that travels this many times its own height is smoothed
 
 
@@ -118,9 +119,9 @@ class Plot:
             _draw(dots, series, xs, dot_rows(ys))
         self._name_marks(dots, [dot_rows(mark.value)[0] // 4 for mark in self.marks])
         _name_curves(dots, [(series, xs, dot_rows(ys)) for series, xs, ys in curves if series.label])
-        for column, row in band:  # behind the curves, and in dots only where there is no colour
+        for column, row in band:
             char, role = dots.cells[row][column]
-            dots.cells[row][column] = (":", "panel on panel") if char == " " else (char, f"{role} on panel")
+            dots.cells[row][column] = BAND if char == " " else (char, f"{role} on band")
 
         lines: list[Line] = []
         for row, cells in enumerate(dots.cells):

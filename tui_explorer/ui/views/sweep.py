@@ -10,7 +10,7 @@ from tui_explorer.experiments.sweep import Sweep, Tally
 from tui_explorer.text import fitted, setting
 from tui_explorer.ui.views.canvas import SERIES, Canvas, Line, Lines, Stack, View
 from tui_explorer.ui.views.heat import HEAT_LEVELS
-from tui_explorer.ui.views.plot import Mark, Plot, Series
+from tui_explorer.ui.views.plot import BAND, Mark, Plot, Series
 from tui_explorer.ui.views.training import plot_floor
 
 LETTERS = "ABCDEF"  # one for each colour
@@ -113,5 +113,5 @@ def curves(sweep: Sweep, tallies: Sequence[Tally | None], cursor: int, par: floa
     marks = () if par is None else (Mark(par, "par", "success"),)
     return Stack(
         Plot(tuple(drawn), marks, end, log_x=end > 5000, floor=floor),
-        [[*legend, (":", "panel on panel"), (f" 95% interval of {chosen}", "muted")]],
+        [[*legend, BAND, (f" 95% interval of {chosen}", "muted")]],
     )

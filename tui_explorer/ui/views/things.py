@@ -71,6 +71,8 @@ def _thing(level: GridLevel, symbol: str) -> Thing:
     tile = level.tiles[symbol]
     named = [BY_WORD[word] for word in tile.name.lower().split() if word in BY_WORD]
     if named and tile.effect not in ("wall", "door", "key", "ghost"):
+        if named[0] == WATER and (tile.ends or tile.effect == "restart"):
+            return WATER._replace(paper="black")  # too deep to wade, and unlike any shade of the heat map
         is_prize = symbol in level.goals and not named[0].paper  # green always means a way to win
         return named[0]._replace(ink=GOAL.ink, paper=GOAL.paper) if is_prize else named[0]
     if tile.effect in BY_EFFECT:
