@@ -89,6 +89,13 @@ def main():
             print(f"{level}: a move and its effects {median(moves):.0f} B (at most {max(moves)}),", end=" ")
             print(f"then idle {game.watch(1)} B")
 
+    with fresh("ghost-pincer", COLORTERM="truecolor") as game:  # each move changes every value in sight
+        game.press("t f")
+        game.wait_for("done")
+        game.watch(1)
+        moves = [game.press(key) or game.watch(EFFECT_SECONDS) for key in ("up", "up", "right", "right")]
+        print(f"among ghosts, with values shown: a move {median(moves):.0f} B (at most {max(moves)})")
+
     with fresh("cliff") as game:
         game.watch(2)
         report("while effects play", key_delays(game, 5))

@@ -11,6 +11,9 @@ PIECES = re.compile(r"\x1b\[(\d+);(\d+)H|\x1b\[([\d;]+)m([^\x1b]*)\x1b\[0m|([^\x
 COLOURS = re.compile(r"((?:\d;)*?)(38;5;\d+|38;2;\d+;\d+;\d+|[39]\d);(48;[\d;]+|4\d|10\d)")
 TRUE_COLOUR = re.compile(r"8;2;(\d+);(\d+);(\d+)")
 UNKNOWN = "\0"
+SWITCHES_OFF = {"1": "22", "7": "27"}  # bold and reverse
+DIM = "2"  # 22 would end it too
+MOVE_BYTES = 8  # what it costs to skip some text
 
 
 class FrameDiffer:
@@ -34,26 +37,33 @@ class FrameDiffer:
                 row, column = int(to_row), int(to_column) - 1
             elif text := styled or unstyled:
                 width = cell_len(text)
-                if self._record(row, column, text if len(text) == width else UNKNOWN * width, style):
-                    if cursor != (row, column):
-                        sent.append(_move_to(row, column))
-                    sent += [_restyle(pen, style), text]
-                    cursor, pen = (row, column + width), style
+                if news := self._record(row, column, text if len(text) == width else UNKNOWN * width, style):
+                    start = 0 if cursor == (row, column) and news.start < MOVE_BYTES else news.start
+                    if cursor != (row, column + start):
+                        sent.append(_move_to(row, column + start))
+                    stop = width if width - news.stop < MOVE_BYTES // 2 else news.stop
+                    sent += [_restyle(pen, style), text[start:stop] if len(text) == width else text]
+                    cursor, pen = (row, column + stop), style
                 column += width
         if pieces[-1][0] and cursor != (row, column):  # input methods and screen readers follow the cursor
             sent.append(_move_to(row, column))
         return "".join(sent) + _restyle(pen, "")
 
-    def _record(self, row: int, start: int, text: str, style: str) -> bool:
-        """Whether this is news to the terminal."""
+    def _record(self, row: int, start: int, text: str, style: str) -> range:
+        """The part of this text that is news to the terminal."""
         chars, styles = self._rows.get(row, ("", []))
         end, run = start + len(text), [style] * len(text)
         if chars[start:end] == text and styles[start:end] == run and UNKNOWN not in text:
-            return False
-        styles += [""] * (start - len(styles))
+            return range(0)
+        chars, styles = chars.ljust(end, UNKNOWN), styles + [""] * (end - len(styles))
+        new = [
+            at
+            for at, char in enumerate(text)
+            if char == UNKNOWN or (chars[start + at], styles[start + at]) != (char, style)
+        ]
         styles[start:end] = run
-        self._rows[row] = (chars[:start].ljust(start, UNKNOWN) + text + chars[end:], styles)
-        return True
+        self._rows[row] = (chars[:start] + text + chars[end:], styles)
+        return range(new[0], new[-1] + 1)
 
 
 def _move_to(row: int, column: int) -> str:
@@ -66,8 +76,11 @@ def _restyle(before: str, after: str) -> str:
     if before == after:
         return ""
     old, new = COLOURS.fullmatch(before), COLOURS.fullmatch(after)
-    if old and new and old[1] == new[1]:
-        return f"\x1b[{';'.join(new[part] for part in (2, 3) if new[part] != old[part])}m"
+    if old and new:
+        was, now = set(old[1].split(";")), set(new[1].split(";"))
+        if was - now <= SWITCHES_OFF.keys() and DIM not in was:
+            codes = [*(SWITCHES_OFF[code] for code in sorted(was - now)), *sorted(now - was)]
+            return f"\x1b[{';'.join([*codes, *(new[part] for part in (2, 3) if new[part] != old[part])])}m"
     return f"\x1b[0;{after}m" if after else RESET
 
 

@@ -1,5 +1,6 @@
 """What tiles look like. Each has a shape of its own, in ASCII too, and colour only repeats it."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from rich.cells import cell_len
@@ -44,13 +45,14 @@ COIN = Thing("o", "bold accent", "", "(o)", (" .-. ", "( o )", " '-' "))
 GEM = Thing("◆", "bold teal", "", "<◆>", (" ___ ", "╱_◆_╲", " ╲_╱ "))
 KEY = Thing("K", "bold warning", "", "O─┬", ("╭╮   ", "││─┬┬", "╰╯   "))
 DOOR = Thing("∩", "bold white", "door", "[∩]", ("╭───╮", "│  •│", "│___│"))
-GHOST = Thing("Ω", "bold reverse error", "background", "(Ω)", ("╭───╮", "│o o│", "╰vvv╯"))
+GHOST = Thing("Ω", "bold reverse error", "background", "(Ω)", (" .-. ", "(o o)", "|vvv|"))
 
 BY_EFFECT = {"wall": WALL, "door": DOOR, "key": KEY, "collect": GEM, "restart": CLIFF, "ghost": GHOST}
 BY_WORD = {"coin": COIN, "gem": GEM, "mud": MUD, "lava": LAVA, "fire": LAVA}
 BY_WORD |= dict.fromkeys(("water", "lake", "river", "sea", "pond", "hole"), WATER)
 
 
+@lru_cache(maxsize=1)
 def things_of(level: GridLevel) -> dict[str, Thing]:
     """By symbol. Different tiles that would look alike on one map wear their own letters."""
     things = {symbol: _thing(level, symbol) for symbol in level.tiles}
