@@ -139,8 +139,9 @@ def test_a_changed_value_flashes_in_the_map_and_the_table_together():
     assert flashing(1.49, 5) == [False, False]
 
 
-def test_on_a_terminal_an_effect_plays_and_clears_itself(home):
-    with Terminal(*GAME, "first-steps", "--seed", 1, TUI_EXPLORER_HOME=str(home)) as game:
+def test_on_a_terminal_an_effect_plays_and_clears_itself(home, tmp_path):
+    (tmp_path / "gem.txt").write_text("....\nS$.G")
+    with Terminal(*GAME, tmp_path / "gem.txt", "--seed", 1, TUI_EXPLORER_HOME=str(home)) as game:
         game.wait_for("q Quit")
         game.press("right")
         game.wait_for("Move 1 of")
@@ -148,8 +149,8 @@ def test_on_a_terminal_an_effect_plays_and_clears_itself(home):
             if not game.watch(0.6):
                 break
         assert game.watch(0.3) == 0
-        assert re.search(rb"m -1 \x1b", game.output.split(b"Move 1")[-1])
-        assert not any("-1" in line[:44] for line in game.text.splitlines()[2:11])
+        assert b"m +5 \x1b" in game.output.split(b"Move 1")[-1]
+        assert not any("+5" in line[:44] for line in game.text.splitlines()[2:10])
 
 
 def test_ghosts_are_drawn_where_they_are_and_fog_hides_far_ones():

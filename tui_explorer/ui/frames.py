@@ -13,7 +13,6 @@ TRUE_COLOUR = re.compile(r"8;2;(\d+);(\d+);(\d+)")
 UNKNOWN = "\0"
 SWITCHES_OFF = {"1": "22", "7": "27"}  # bold and reverse
 DIM = "2"  # 22 would end it too
-MOVE_BYTES = 8  # what it costs to skip some text
 
 
 class FrameDiffer:
@@ -37,33 +36,26 @@ class FrameDiffer:
                 row, column = int(to_row), int(to_column) - 1
             elif text := styled or unstyled:
                 width = cell_len(text)
-                if news := self._record(row, column, text if len(text) == width else UNKNOWN * width, style):
-                    start = 0 if cursor == (row, column) and news.start < MOVE_BYTES else news.start
-                    if cursor != (row, column + start):
-                        sent.append(_move_to(row, column + start))
-                    stop = width if width - news.stop < MOVE_BYTES // 2 else news.stop
-                    sent += [_restyle(pen, style), text[start:stop] if len(text) == width else text]
-                    cursor, pen = (row, column + stop), style
+                if self._record(row, column, text if len(text) == width else UNKNOWN * width, style):
+                    if cursor != (row, column):
+                        sent.append(_move_to(row, column))
+                    sent += [_restyle(pen, style), text]
+                    cursor, pen = (row, column + width), style
                 column += width
         if pieces[-1][0] and cursor != (row, column):  # input methods and screen readers follow the cursor
             sent.append(_move_to(row, column))
         return "".join(sent) + _restyle(pen, "")
 
-    def _record(self, row: int, start: int, text: str, style: str) -> range:
-        """The part of this text that is news to the terminal."""
+    def _record(self, row: int, start: int, text: str, style: str) -> bool:
+        """Whether this is news to the terminal."""
         chars, styles = self._rows.get(row, ("", []))
         end, run = start + len(text), [style] * len(text)
         if chars[start:end] == text and styles[start:end] == run and UNKNOWN not in text:
-            return range(0)
-        chars, styles = chars.ljust(end, UNKNOWN), styles + [""] * (end - len(styles))
-        new = [
-            at
-            for at, char in enumerate(text)
-            if char == UNKNOWN or (chars[start + at], styles[start + at]) != (char, style)
-        ]
+            return False
+        styles += [""] * (start - len(styles))
         styles[start:end] = run
-        self._rows[row] = (chars[:start] + text + chars[end:], styles)
-        return range(new[0], new[-1] + 1)
+        self._rows[row] = (chars[:start].ljust(start, UNKNOWN) + text + chars[end:], styles)
+        return True
 
 
 def _move_to(row: int, column: int) -> str:

@@ -50,13 +50,14 @@ class Scene:
     def floating(self, effects: Effects) -> tuple[int, Span] | None:
         """How many rows the last move's reward has risen, and its label, until it has gone."""
         reward = self.moves[-1].reward if self.moves else 0
+        is_toll = reward < 0 and reward == self.level.model.best_repeatable_reward  # what every move costs
+        if is_toll and self.agent:
+            reward = 0  # it would be mistaken for one of the values
         risen = effects.frame("reward", (self.turn, self.moves[-1]) if reward else None)
         if risen is None:
             return None
         role = "bold reverse success" if reward > 0 else "bold reverse error"
-        if reward < 0 and reward == self.level.model.best_repeatable_reward:
-            role = "bold warning"  # only the usual price of a move
-        return risen, (f" {signed(reward)} ", role)
+        return risen, (f" {signed(reward)} ", "bold warning" if is_toll else role)
 
     @property
     def focus(self) -> int:
