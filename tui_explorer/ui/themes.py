@@ -75,7 +75,7 @@ class Ink:
         self._colours |= {"teal": "#00d7af" if theme.dark else "#008787"}
         heat = DARK_HEAT if theme.dark else LIGHT_HEAT
         self._colours |= {"water": "#005f87", "foam": "#afffff", "lava": "#d75f00", "flame": "#ffd75f"}
-        ice = ("#16262e", "#1c323c") if theme.dark else ("#d7ffff", "#afd7ff")
+        ice = ("#005f5f", "#005f87") if theme.dark else ("#d7ffff", "#afd7ff")
         self._colours |= {"ice0": ice[0], "ice1": ice[1], "title": self._colours["primary"]}
         self._colours |= dict.fromkeys(("band", "band-ink"), self._colours["panel"])
         self._colours["trail"] = "#87875f" if theme.dark else "#d7af87"

@@ -33,7 +33,7 @@ class Thing(NamedTuple):
 
 
 FLOOR = Thing("·", "faint")
-ICE = Thing("·", "faint", "ice")
+ICE = Thing("·", "text", "ice")
 WALL = Thing("#", "wall", "wall", texture="#")
 GOAL = Thing("G", "bold black", "goal", "*G*", ("╲ │ ╱", "─ G ─", "╱ │ ╲"))
 PIT = Thing("X", "white", "pit", texture="╱╲")
