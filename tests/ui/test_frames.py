@@ -12,6 +12,8 @@ STYLES = [
     "1;38;5;3;48;5;4",
     "1;7;38;2;1;50;3;48;2;95;175;255",
     "97;44",
+    "7;38;5;3;48;5;2",
+    "1;4;38;5;3;48;5;2",
 ]
 RUNS = st.tuples(st.sampled_from(STYLES), st.sampled_from(["a", "ab", "→  "]))
 ROWS = st.tuples(st.integers(1, 2), st.integers(1, 3), st.lists(RUNS, max_size=3))
