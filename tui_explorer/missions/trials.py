@@ -95,9 +95,9 @@ def judge(
 
 def film(level: Level, settings: Settings, steps: int) -> Sequence[Agent]:
     """The table at moments of a run that took this many steps, closer together at first, when most changes."""
-    run, frames = Run(level, settings), []
+    run, frames, first = Run(level, settings), [], min(10, steps)
     for frame in range(1, FRAMES + 1):
-        run.advance(round(steps * (frame / FRAMES) ** 3) - run.steps)
+        run.advance(round(first * (steps / first) ** (frame / FRAMES)) - run.steps)
         frames.append(run.agent())
     return frames
 

@@ -170,12 +170,6 @@ class GridLevel(Level):
             | {f"has gem {gem + 1}": held >> gem & 1 for gem in range(rules.gems)}
         )
 
-    def states_in(self, rows: slice, columns: slice, held: int) -> Ints:
-        """The state of each cell in a part of the map, with any ghosts at their starts, or -1 if there is none."""
-        return self._layer(
-            self._corner(int(self.model.starts[0])) + held * len(self._rules.positions), rows, columns
-        )
-
     def states_like(self, state: int, rows: slice, columns: slice) -> Ints:
         """The state of each cell with the same things held and the ghosts where they are, or -1 if there is none."""
         return self._layer(self._corner(state), rows, columns)

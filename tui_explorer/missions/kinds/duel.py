@@ -117,7 +117,7 @@ class Duel(Attempt[DuelSpec]):
         player, game = PerfectPlayer(solver), Game(self.level, self.seed)
         while not game.over:
             game.move(player.choose(game))
-        return Rival("perfect play", "perfect", game, solver.par)
+        return Rival("perfect play", "perfect play", game, solver.par)
 
     def _experience(self, solver: Solver, skill: float) -> str:
         """Where the player found the best route, how many moves that takes a learner."""

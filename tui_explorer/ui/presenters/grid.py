@@ -63,15 +63,17 @@ class GridView:
     def paint(self, canvas: Canvas) -> list[Line]:
         scene, level = self.scene, self.level
         has_wind = any(level.spec.wind) and scene.known is None
-        room = canvas.height - has_wind - 1  # the legend has one row for certain
+        room = canvas.height - has_wind - (not scene.is_bare)  # the legend has one row for certain
         # The axes go only where that doubles the height of the cells.
         has_axes = room != 2 * level.height or level.height < 3 or canvas.width < 3 * level.width
+        has_axes &= not scene.is_bare
         margin = len(str(level.height - 1)) + 1 if has_axes else 0
         room -= has_axes
         width, height = size = _cell_size(canvas.width - margin, room, level)
         room += height >= 4  # the last row of large cells needs no gap under it
         legend_rows = 2 if room > level.height * height or level.height > room > 14 else 1
-        room -= legend_rows - 1
+        legend_rows = 0 if scene.is_bare else legend_rows
+        room -= max(legend_rows - 1, 0)
 
         focus = scene.cursor or level.cell(scene.focus)
         rows = canvas.window("rows", focus[0], room // height, level.height, margin=1)

@@ -42,9 +42,8 @@ class Stage:
         margin = (canvas.width - width) // 2
         top = [*paragraph(self.words, width, "bold"), []][:2] if self.words else []
         foot = [row for line in self.foot for row in self._rows(line, width, margin, canvas.width)]
-        room = canvas.height = max(height - len(top) - max(len(foot), self.foot_rows), 0)
-        picture = self.picture.paint(canvas) if room > 2 else []
-        canvas.height = height
+        room = max(height - len(top) - max(len(foot), self.foot_rows), 0)
+        picture = self.picture.paint(canvas.part(canvas.width, room)) if room > 2 else []
         return [*indented(top, margin), *[*picture, *[[]] * room][:room], *foot]
 
     def _rows(self, line: Line, width: int, margin: int, whole: int) -> list[Line]:
@@ -79,7 +78,7 @@ def ladder(rivals: Sequence[Rival], rung: int) -> list[Line]:
         )
         for place, rival in enumerate(rivals)
     ]
-    return [names, scores]
+    return [[("rival with ", "muted"), *names], [("scored     ", "muted"), *scores]]
 
 
 def star_line(mission: Mission[Any]) -> str:
@@ -111,7 +110,7 @@ def card(mission: Mission[Any], outcome: Outcome, before: float | None, extra: S
                     "success" if is_record else "muted",
                 )
             )
-    lines = [head, *extra, [(outcome.story, "")]]
+    lines = [[], head, *extra, [(outcome.story, "")]]
     if earned and mission.spec.card:
         book = f" (Sutton & Barto, {plain(mission.spec.book, 20)})" if mission.spec.book else ""
         lines += [[], [(mission.card(outcome) + book, "primary")]]

@@ -41,6 +41,7 @@ class Scene:
     patches: Mapping[int, Patch] = field(default_factory=dict)  # by state
     banner: Sequence[Span] = ()  # shown above the legend
     moves: Sequence[Move] = ()  # the player's latest, for the trail, the slip and the reward that floats
+    is_bare: bool = False  # no axes and no legend, to leave room for other words
     turn: int = 0  # how many there have been in all
 
     def flashes(self, effects: Effects) -> bool:

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 
+from tui_explorer.coaching.summary import RECENT
 from tui_explorer.play.worker import Snapshot
 from tui_explorer.text import fitted, number, percent, short_count
 from tui_explorer.ui.views.canvas import (
@@ -22,7 +23,6 @@ from tui_explorer.ui.views.plot import Mark, Plot, Series
 from tui_explorer.world.model import Model
 
 FIGURES_WIDTH = 19
-RECENT = 20  # points of the curve
 
 
 def colour_of(worker_number: int) -> str:

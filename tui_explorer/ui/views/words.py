@@ -15,11 +15,6 @@ def status(game: Game, who: str = "Score") -> Line:
     return [(f"{moves}  {who} ", "muted"), (number(game.score), f"bold {YOU}")]
 
 
-def waste(review: Review) -> str:
-    wasted, cost = counted(review.wasted, "move"), number(review.mistakes)
-    return f"{wasted} wasted, so no gold." if cost == "0" else f"Mistakes cost {cost}."
-
-
 def account(review: Review) -> str:
     """score = par - mistakes + luck, with its numbers."""
     luck = f" {'-' if review.luck < 0 else '+'} luck {number(abs(review.luck))}"

@@ -1,6 +1,7 @@
 """What every mission's screen does: the brief, hints, slow work, and the closing card."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, ClassVar, Generic, TypeVar
 
 from tui_explorer.missions.mission import Attempt, Mission
@@ -116,7 +117,7 @@ class MissionScreen(Page, Generic[Kind]):
             self.campaign.record(self.play)
 
     def board(self, scene: Scene, game: Game | None = None) -> View:
-        presenter = presenter_for(scene.level)
+        presenter, scene = presenter_for(scene.level), replace(scene, is_bare=self._is_recorded)
         return presenter.game_board(scene, game) if game else presenter.board(scene)
 
     def heading(self) -> TitleBar:

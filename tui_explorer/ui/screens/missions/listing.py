@@ -59,7 +59,7 @@ class MissionsScreen(Page):
         if (best := records.best(mission)) is not None:
             notes.append([(f"Your best: {number(best)}", "success")])
         is_secret = mission.kind == "blind" or getattr(mission.spec, "fog", False)
-        scene = Scene(mission.level, known=frozenset() if is_secret else None)
+        scene = Scene(mission.level, known=frozenset() if is_secret else None, is_bare=True)
         self.show("preview", Stack(presenter_for(mission.level).board(scene), notes, rows=8), mission.title)
 
     def action_choose(self, direction: int) -> None:

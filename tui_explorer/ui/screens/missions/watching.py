@@ -28,6 +28,7 @@ CURSOR = Command("arrow", ARROWS, "Cursor", ALSO_LETTERS)
 RUB_OUT = Command("rub_out", "backspace,u", "Rub out", "Take back the last move of a drawn route")
 PLACE = Command("place", "space", "Token", "Place a token, change it, or take it back")
 RUN = Command("enter", "enter", "Run it", "Train, and see what comes of it")
+MEANINGS = {"episodes": "how many games it trains for", "steps": "how many moves it trains for"}
 LONGEST_WALK = 30  # moves that are acted out
 
 
@@ -229,7 +230,10 @@ class RepairScreen(WatchedMission[Repair]):
         return [[(walk_in_words(self.walk), AGENT)], [(life, AGENT)], *choices]
 
     def status(self) -> str:
-        meanings = [f"{name}: {all_settings()[name].hint}" for name in self.play.fixes[self.cursor]]
+        meanings = [
+            f"{name}: {MEANINGS.get(name) or all_settings()[name].hint}"
+            for name in self.play.fixes[self.cursor]
+        ]
         return f"Try {len(self.play.tried) + 1} of {number(self.play.spec.stars[0])} · {'; '.join(meanings)}"
 
     def keys(self) -> list[Command]:
