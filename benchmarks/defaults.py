@@ -11,7 +11,7 @@ from tui_explorer.storage.catalogue import COURSE
 from tui_explorer.world.generators import GENERATORS, MIN_SIZE, generate
 from tui_explorer.world.grid import GridLevel
 
-UNSEEN = range(6000, 6100)  # the rule was fitted on lower seeds
+UNSEEN = range(7000, 7100)  # the rule was fitted on lower seeds
 
 
 def report(title, runs, algorithm="q-learning"):

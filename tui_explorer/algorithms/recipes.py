@@ -41,5 +41,5 @@ CAUTIOUS = Recipes(
     slippery=Recipe((0.25, 0.0015), (0.85, 0.016), 300, margin=4),
     perilous=Recipe((0.06, 0.0007), (0.6, 0.025), 300, margin=12),
     free=Recipe((0.04, 0.005), (0.02, 0.007), 300, margin=5),
-    lake=Recipe((0.04, 0.005), (0.1, 0.04), 300, margin=4),
+    lake=Recipe((0.005, 0.002), (0.15, 0.1), 300, margin=7),
 )

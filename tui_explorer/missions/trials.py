@@ -44,7 +44,7 @@ class Verdict(NamedTuple):
     passes: tuple[bool, ...]
     score: float
     training_score: float
-    episodes: float  # until it reached its aim for good; a run that never did counts in full
+    episodes: int  # until it reached its aim for good; a run that never did counts in full
 
     @property
     def passed(self) -> int:
@@ -56,7 +56,7 @@ class Verdict(NamedTuple):
 
     @property
     def story(self) -> str:
-        return f"{self.passed} of {SEEDS} robots got there, and they average {number(self.score, 2)}."
+        return f"{self.passed} of {SEEDS} robots passed, and they average {number(self.score, 2)}."
 
 
 def check_length(settings: Settings, level: Level) -> None:

@@ -6,7 +6,7 @@ from tui_explorer.errors import ExplorerError, located
 from tui_explorer.missions.mission import Attempt, Measure, Mission, Outcome, Spec
 from tui_explorer.missions.trials import ENOUGH, Aim, Trial, Verdict, check_length, judge, run_trial
 from tui_explorer.progress import Progress
-from tui_explorer.text import number, setting
+from tui_explorer.text import setting
 from tui_explorer.training.settings import Settings
 from tui_explorer.world.model import Reward
 from tui_explorer.world.options import Options
@@ -99,7 +99,7 @@ class Tune(Attempt[TuneSpec]):
         if spec.want != "high-score" and not verdict.is_enough:
             measure, story = None, f"{story} It takes {ENOUGH}."
         elif self._is_timed:
-            story += f" They needed {number(verdict.episodes, 1)} episodes each."
+            story += f" They needed {verdict.episodes} episodes on average."
         facts: dict[str, float | str] = {name: getattr(verdict, name) for name in self.FACTS[1:5]}
         facts |= {
             "dial": setting(self.value),

@@ -131,9 +131,9 @@ class Room:
             value, tries = self.doors[way]
             text = f"{'↑→↓←'[way]} {'*' if value == top else ' '}{fitted(value, 5)}"
             role = "bold reverse success" if value == top else "on panel"
-            return [(text.center(11), role), ("    " if tries else " new", "muted")]
+            return [(text.center(11), role), ("     " if tries else " new ", "muted")]
 
-        pad: Line = [("    ", "")]
+        pad: Line = [("     ", "")]
         wall = "─" * 15
         rows: list[Line] = [
             [*pad, *door(0)],

@@ -110,7 +110,7 @@ class CallScreen(WatchedMission[Call]):
         )
         truths = {
             "value": f"The start is worth {reveal.answer}.",
-            "move": f"Its first move is {reveal.answer}.",
+            "move": f"It sets off going {reveal.answer}.",
         }
         truth = truths.get(play.spec.ask) or walk_in_words(reveal.game)
         return [[verdict, (f"  Your call: {call}.", "bold")], [(truth, AGENT)]]
