@@ -60,7 +60,7 @@ def fresh(level, **options):
 
 
 def main():
-    pairs = [(first_frame(sys.executable, "-c", BARE), first_frame(*GAME)) for _ in range(9)]
+    pairs = [(first_frame(sys.executable, "-c", BARE), first_frame(*GAME, "first-steps")) for _ in range(9)]
     bare, ours = map(median, zip(*pairs, strict=True))
     print(f"first frame: {ours:.2f} s, {ours / bare:.2f} times a bare Textual app's {bare:.2f} s")
 

@@ -31,7 +31,7 @@ KEYS = [
     *"\r" * 14,
     *[ESCAPE] * 5,
     *"tTpxfgmyroevnzbXiENMcuU[]-+,.?: 0123456789",
-    *"tnvMEXe",
+    *"tnvMEXeHHH",
     *OTHERS,
 ]
 KEYS_PER_START = 2500
@@ -41,7 +41,9 @@ def stress(keys, seed, folder):
     """Returns the end of the output of each crash."""
     dice, crashes = random.Random(seed), []
     while keys > 0:
-        start = dice.choice([*COURSE, "lab two-hours --name Stress --hand-in " + f"{folder}/stress.json"])
+        start = dice.choice(
+            [*COURSE, "", "", "lab two-hours --name Stress --hand-in " + f"{folder}/stress.json"]
+        )
         with Terminal(*GAME, *start.split(), "--seed", seed, TUI_EXPLORER_HOME=folder) as game:
             child, output = game.child, b""
             child.expect_exact(b"Help")

@@ -8,6 +8,7 @@ from tui_explorer import load_level
 from tui_explorer.play.session import Session
 from tui_explorer.ui.app import ExplorerApp
 from tui_explorer.ui.screens.play import PlayScreen
+from tui_explorer.ui.screens.start import home_page
 from tui_explorer.ui.textual_internals import screen_text
 
 
@@ -50,7 +51,7 @@ class Driver:
 async def running(player, level, size=(80, 24), seed=1, first_page=PlayScreen, **options):
     session = Session(player, load_level(level) if isinstance(level, str) else level, seed)
     session.resume()
-    app = ExplorerApp(session, first_page, **options)
+    app = ExplorerApp(session, first_page, home_page=home_page, **options)
     async with app.run_test(size=size) as pilot:
         await pilot.pause()
         driver = Driver(pilot)

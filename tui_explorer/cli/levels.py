@@ -72,7 +72,7 @@ def import_map(file: Path, kind: str, start: str | None, goal: str | None, outpu
     """Print another tool's map as a level."""
     from tui_explorer.world.importers import import_level
 
-    _put_level(import_level(file, kind, start, goal).spec, output)
+    put_level(import_level(file, kind, start, goal).spec, output)
 
 
 @click.command()
@@ -84,10 +84,10 @@ def generate(kind: str, size: int, seed: int, output: Path | None) -> None:
     """Print a new level that always has a way to its goal."""
     from tui_explorer.world import generators
 
-    _put_level(generators.generate(kind.lower(), size, seed), output)
+    put_level(generators.generate(kind.lower(), size, seed), output)
 
 
-def _put_level(spec: "Spec", output: Path | None) -> None:
+def put_level(spec: "Spec", output: Path | None) -> None:
     from tui_explorer.world.level import to_toml
     from tui_explorer.world.level_file import is_level_file
 

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Callable
+from datetime import date
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,22 +11,24 @@ import click
 
 from tui_explorer import files
 from tui_explorer.cli.learn import actions_option
+from tui_explorer.cli.levels import output_option, put_level
 from tui_explorer.errors import ExplorerError
 from tui_explorer.text import plain, slug
 
 if TYPE_CHECKING:
     from tui_explorer.play.player import Player
     from tui_explorer.training.agent import Agent
+    from tui_explorer.ui.screens.page import Page
     from tui_explorer.world.level import Level
+
+ascii_flag = click.option("--ascii", "ascii_only", is_flag=True, help="Draw with ASCII characters only.")
 
 
 def screen_options(command: Callable[..., None]) -> Callable[..., None]:
     seed = click.option(
         "--seed", metavar="N", help="Decides the dice and the training.  [default: a new one]"
     )
-    return seed(
-        click.option("--ascii", "ascii_only", is_flag=True, help="Draw with ASCII characters only.")(command)
-    )
+    return seed(ascii_flag(command))
 
 
 @click.command()
@@ -42,14 +45,42 @@ def play(
     from tui_explorer.storage.agents import load_agent
     from tui_explorer.storage.catalogue import load_level
     from tui_explorer.storage.home import Home
+    from tui_explorer.ui.screens.start import opening_page
 
     if actions and not agent:
         raise ExplorerError("there is no table for --actions to describe", "Give --agent FILE too.")
     player = Player(Home.default())
     opened = load_level(level, player.home) if level else player.last_level()
     guest = load_agent(agent, opened, actions) if agent else None
+    is_first_start = player.home.is_unused and not (level or fog or agent)
     player.prefer(fog=fog or (player.preferences.fog and not level))
-    _open(player, opened, seed, ascii_only, guest)
+    _open(player, opened, seed, ascii_only, guest, opening_page if is_first_start else None)
+
+
+@click.command()
+@click.option("--date", "typed", metavar="YYYY-MM-DD", help="Which day's map.  [default: today, in UTC]")
+@click.option("--print", "prints", is_flag=True, help="Print the map as a level, and do not open it.")
+@output_option
+@ascii_flag
+def daily(typed: str | None, prints: bool, output: Path | None, ascii_only: bool) -> None:
+    """Play the map of the day: the same for everyone, in fog, with five attempts."""
+    from tui_explorer.world.daily import puzzle_for, today
+
+    try:
+        day = today() if typed is None else date.fromisoformat(typed.strip())
+    except ValueError:
+        cure = f"Write it as YYYY-MM-DD, such as {today()}."
+        raise ExplorerError(f"'{plain(typed or '', limit=40)}' is not a date", cure, "--date") from None
+    if prints or output:
+        put_level(puzzle_for(day).level.spec, output)
+        return
+
+    from tui_explorer.play.player import Player
+    from tui_explorer.storage.home import Home
+    from tui_explorer.ui.screens.daily import DailyScreen
+
+    player = Player(Home.default())
+    _open(player, player.last_level(), None, ascii_only, welcome=partial(DailyScreen, day))
 
 
 @click.command()
@@ -78,19 +109,27 @@ def lab(lab_name: str, name: str, hand_in: Path | None, seed: str | None, ascii_
 
 
 def _open(
-    player: "Player", level: "Level", seed: str | None, ascii_only: bool, guest: "Agent | None" = None
+    player: "Player",
+    level: "Level",
+    seed: str | None,
+    ascii_only: bool,
+    guest: "Agent | None" = None,
+    welcome: "Callable[[], Page] | None" = None,
 ) -> None:
     from tui_explorer.play.session import Session
     from tui_explorer.ui.app import ExplorerApp
     from tui_explorer.ui.launch import launch, prepare_terminal
     from tui_explorer.ui.screens.play import PlayScreen
+    from tui_explorer.ui.screens.start import home_page
     from tui_explorer.world.options import Options
 
     chosen_seed = Options.of(seed=seed).seed
     has_unicode = prepare_terminal()
     session = Session(player, level, random.randrange(1, 10_000) if chosen_seed is None else chosen_seed)
     session.resume(only_seed=chosen_seed)
-    launch(ExplorerApp(session, partial(PlayScreen, guest), ascii_only or not has_unicode))
+    launch(
+        ExplorerApp(session, partial(PlayScreen, guest), ascii_only or not has_unicode, home_page, welcome)
+    )
 
 
-COMMANDS = (play, lab)
+COMMANDS = (play, daily, lab)

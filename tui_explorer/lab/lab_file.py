@@ -18,6 +18,8 @@ from tui_explorer.world.level import Level
 from tui_explorer.world.level_file import SUFFIXES, parse_level
 from tui_explorer.world.options import Options
 
+COURSE_NAME = "The course"
+
 
 class LabLevelSpec(Struct):
     id: str
@@ -57,6 +59,11 @@ class Lab(Struct, frozen=True):
     def tasks(self) -> list[tuple[LabLevel, Task]]:
         return [(lab_level, task) for lab_level in self.levels for task in lab_level.tasks]
 
+    @property
+    def is_course(self) -> bool:
+        """Whether it is what a server offers when it is given no lab."""
+        return self.name == COURSE_NAME and not self.tasks
+
     def find(self, level: Level) -> LabLevel | None:
         return next((each for each in self.levels if each.fingerprint == level.fingerprint), None)
 
@@ -64,7 +71,7 @@ class Lab(Struct, frozen=True):
 def read_lab(name: str) -> Lab:
     """A shipped lab's id, or a path."""
     if name.lower() == "course":  # every shipped level, and no tasks
-        return _build(LabSpec(name="The course", level=[LabLevelSpec(each) for each in COURSE]), Path())
+        return _build(LabSpec(name=COURSE_NAME, level=[LabLevelSpec(each) for each in COURSE]), Path())
     shipped = {path.stem: path for path in (SHIPPED / "labs").glob("*.toml")}
     path = shipped.get(name.lower(), Path(name))
     if not path.suffix and not path.exists():

@@ -20,6 +20,7 @@ from tui_explorer.server.log import start_log
 from tui_explorer.ui.app import ExplorerApp
 from tui_explorer.ui.launch import launch, prepare_terminal
 from tui_explorer.ui.screens.play import PlayScreen
+from tui_explorer.ui.screens.start import home_page, opening_page
 from tui_explorer.ui.textual_internals import RaisesCrashes
 
 log = logging.getLogger(__name__)
@@ -56,9 +57,10 @@ def sit(ticket: Ticket) -> None:
         limits = Limits(workers=3, frame_seconds=0.4, cpu=cpu, states=HOSTED_STATES, hosted=True)
         enrolment = Enrolment(ticket.lab, ticket.name, classroom=ticket.classroom)
         player = Player(ticket.classroom.home(ticket.name), limits, enrolment)
+        welcome = opening_page if ticket.lab.is_course and player.home.is_unused else None
         session = Session(player, player.last_level(), random.SystemRandom().randrange(1, 10_000))
         session.resume()
-        launch(app := HostedApp(session, PlayScreen, ascii_only=is_plain))
+        launch(app := HostedApp(session, PlayScreen, is_plain, home_page, welcome))
     except Exception:
         log.exception("%s: crashed", ticket.name)
         os.write(1, SORRY.encode())

@@ -45,3 +45,8 @@ class Home:
     @property
     def preferences(self) -> Path:
         return self.config / "preferences.json"
+
+    @property
+    def is_unused(self) -> bool:
+        """Whether no game and no preference was ever kept here."""
+        return not any(os.access(path, os.F_OK) for path in (self.scorebook, self.preferences))

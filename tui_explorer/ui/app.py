@@ -68,12 +68,19 @@ class ExplorerApp(App[None]):
     VERTICAL_BREAKPOINTS = [(0, "-low"), (19, "-middling"), (34, "-tall")]
 
     def __init__(
-        self, session: Session, first_page: Callable[[], BasePage], ascii_only: bool = False
+        self,
+        session: Session,
+        first_page: Callable[[], BasePage],
+        ascii_only: bool = False,
+        home_page: Callable[[], BasePage] | None = None,
+        welcome: Callable[[], BasePage] | None = None,
     ) -> None:
+        """`welcome` opens over the first page. Without a `home_page`, no screen offers one."""
         if not os.environ.get("NO_COLOR"):  # Textual would take an empty one as set
             os.environ.pop("NO_COLOR", None)
         super().__init__()
         self.session, self._first_page = session, first_page
+        self.home_page, self._welcome = home_page, welcome
         self.jobs, self.solving = self.jobs_for(self), self.jobs_for(self)  # x stops the second kind
         self.is_leaving = False
         self.animation_level = "none"
@@ -107,6 +114,8 @@ class ExplorerApp(App[None]):
             _complain(self, self.player.writes.problem)
         self.watch(self, "theme", lambda theme: self.player.prefer(theme=theme), init=False)
         self.push_screen(self._first_page())
+        if self._welcome:
+            self.push_screen(self._welcome())
         self.call_after_refresh(self._begin)
 
     def on_resize(self) -> None:
@@ -186,6 +195,23 @@ class ExplorerApp(App[None]):
 
     def pages(self) -> list[BasePage]:
         return [screen for screen in self.screen_stack if isinstance(screen, BasePage)]
+
+    def back_to_first_page(self) -> BasePage:
+        """Close every other page, saving all that a hang-up would save."""
+        first, *others = self.pages()
+        for page in others:
+            page.put_away()
+        while self.screen is not first:
+            self.pop_screen()
+        self.player.writes.flush(COMMIT_PATIENCE)  # the next page may read what was just put away
+        return first
+
+    def start_from_home(self) -> BasePage:
+        """Leave only the home page over the first, so that pages do not pile up."""
+        assert self.home_page
+        self.back_to_first_page()
+        self.push_screen(home := self.home_page())
+        return home
 
     def _congratulate(self, wording: str) -> None:
         self.notify(f"✓ Done: {wording} Press c for your tasks.", markup=False)

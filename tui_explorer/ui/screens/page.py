@@ -102,16 +102,24 @@ class Page(BasePage):
         if self.shows_answer:
             self.session.saw_answer(self.session.level)
         self.draw()
-        keys = [(each.key_names[0], each.title) for each in (*self.footer(), commands.HELP, self.LEAVE)]
+        always = [
+            each for each in (commands.HOME, commands.HELP, self.LEAVE) if self.check_action(each.name, ())
+        ]
+        keys = [(each.key_names[0], each.title) for each in (*self.footer(), *always)]
         self.show("title", self.heading())
         message = (self.message, "accent") if self.message else (self.hint(), "")
         self.show("message", Lines([[message, ("", "")]]))
-        self.show("keys", KeyBar(tuple(keys)))
+        self.show("keys", KeyBar(tuple(keys), kept=len(always)))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         """False if this player never has the command, and None while it would give a secret away."""
         player = self.session.player
-        if {"export": player.limits.hosted, "lab": not player.enrolment}.get(action):
+        lacks = {
+            "export": player.limits.hosted,
+            "lab": not player.enrolment,
+            "home": not self.explorer.home_page,
+        }
+        if lacks.get(action):
             return False
         spoils = any(each.spoils and each.name == action for each in self.OFFERS)
         return None if spoils and self.session.secret else True
@@ -180,6 +188,11 @@ class Page(BasePage):
     def action_ascii(self) -> None:
         self.explorer.use_ascii(not self.explorer.ascii.enabled)
         self.session.player.prefer(ascii=self.explorer.ascii.enabled)
+
+    def action_home(self) -> None:
+        assert self.explorer.home_page
+        self.put_away()
+        self.app.push_screen(self.explorer.home_page())
 
     def action_leave(self) -> None:
         if len(self.explorer.pages()) > 1:

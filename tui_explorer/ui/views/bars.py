@@ -25,13 +25,14 @@ class TitleBar:
 
 @dataclass(frozen=True)
 class KeyBar:
-    """As many keys as fit, and always the last two."""
+    """As many keys as fit, and always the last `kept`."""
 
     keys: tuple[tuple[str, str], ...]
+    kept: int = 2
 
     def paint(self, canvas: Canvas) -> list[Line]:
         items = [[(f" {key}", "bold accent"), (f" {title} ", "")] for key, title in self.keys]
-        while len(items) > 2 and sum(map(length, items)) > canvas.width:
-            del items[-3]
+        while len(items) > self.kept and sum(map(length, items)) > canvas.width:
+            del items[-self.kept - 1]
         line = spread([span for item in items for span in item], [], canvas.width)
         return [[(text, f"{role} on panel") for text, role in line]]
