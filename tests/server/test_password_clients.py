@@ -82,7 +82,7 @@ def test_openssh_is_told_to_give_the_class_code(host):
         ssh.child.sendline(CODE)
         ssh.wait_for("Choose a password:")
         ssh.child.sendline(PASSWORD)
-        ssh.wait_for("q Quit")
+        ssh.wait_for("Esc Skip")
 
 
 async def test_one_password_serves_with_both_methods(host):

@@ -203,6 +203,10 @@ def test_secrets_are_private_and_hashed(host):
 async def test_however_it_stops_no_process_is_left_and_no_game_is_lost(tmp_path, stop):
     with serving(tmp_path, "--code", CODE) as host:
         async with host.student("kim") as student:
+            await student.wait_for("You are the robot")
+            student.press("q")
+            await student.wait_for("Daily map")
+            student.press("enter")
             await student.wait_for("q Quit")
             student.press(BEST_WAY)
             await student.wait_for("GOAL")
@@ -269,6 +273,10 @@ async def test_students_are_seated_after_a_cleaner_and_after_the_fork_server_die
     with serving(tmp_path / "class", "--code", CODE, env=os.environ | {"TMPDIR": str(temporary)}) as host:
         shutil.rmtree(temporary)
         async with host.student("ann") as student:
+            await student.wait_for("Esc Skip")
+            student.press("q")
+            await student.wait_for("Daily map")
+            student.press("enter")
             await student.wait_for("q Quit")
             student.press("down")
             await student.wait_for("Move 1 of")
@@ -287,7 +295,7 @@ async def test_the_limit_on_open_files_is_raised_and_what_it_leaves_room_for_is_
     with serving(tmp_path, "--code", CODE, preexec_fn=limit) as host:
         assert "room for 4 students" in host.greeting
         async with AsyncExitStack() as seated:
-            for number, words in enumerate(["q Quit"] * 4 + ["server is full"]):
+            for number, words in enumerate(["Esc Skip"] * 4 + ["server is full"]):
                 student = await seated.enter_async_context(host.student(f"s{number}"))
                 await student.wait_for(words)
 

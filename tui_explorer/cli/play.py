@@ -18,7 +18,7 @@ from tui_explorer.text import plain, slug
 if TYPE_CHECKING:
     from tui_explorer.play.player import Player
     from tui_explorer.training.agent import Agent
-    from tui_explorer.ui.screens.page import Page
+    from tui_explorer.ui.app import BasePage
     from tui_explorer.world.level import Level
 
 ascii_flag = click.option("--ascii", "ascii_only", is_flag=True, help="Draw with ASCII characters only.")
@@ -54,7 +54,7 @@ def play(
     guest = load_agent(agent, opened, actions) if agent else None
     is_first_start = player.home.is_unused and not (level or fog or agent)
     player.prefer(fog=fog or (player.preferences.fog and not level))
-    _open(player, opened, seed, ascii_only, guest, opening_page if is_first_start else None)
+    open_app(player, opened, seed, ascii_only, opening_page if is_first_start else None, guest)
 
 
 @click.command()
@@ -80,7 +80,7 @@ def daily(typed: str | None, prints: bool, output: Path | None, ascii_only: bool
     from tui_explorer.ui.screens.daily import DailyScreen
 
     player = Player(Home.default())
-    _open(player, player.last_level(), None, ascii_only, welcome=partial(DailyScreen, day))
+    open_app(player, player.last_level(), None, ascii_only, partial(DailyScreen, day))
 
 
 @click.command()
@@ -105,31 +105,30 @@ def lab(lab_name: str, name: str, hand_in: Path | None, seed: str | None, ascii_
     files.check_writable(hand_in, replaces=lambda path: True)  # the next line is stricter
     check_replaceable(hand_in, loaded, name, Scorebook(home.scorebook))
     player = Player(home, enrolment=Enrolment(loaded, name, hand_in=hand_in))
-    _open(player, player.last_level(), seed, ascii_only)
+    open_app(player, player.last_level(), seed, ascii_only)
 
 
-def _open(
+def open_app(
     player: "Player",
     level: "Level",
     seed: str | None,
     ascii_only: bool,
+    first_page: "Callable[[], BasePage] | None" = None,
     guest: "Agent | None" = None,
-    welcome: "Callable[[], Page] | None" = None,
 ) -> None:
     from tui_explorer.play.session import Session
     from tui_explorer.ui.app import ExplorerApp
     from tui_explorer.ui.launch import launch, prepare_terminal
     from tui_explorer.ui.screens.play import PlayScreen
-    from tui_explorer.ui.screens.start import home_page
+    from tui_explorer.ui.screens.start import LANDMARKS
     from tui_explorer.world.options import Options
 
     chosen_seed = Options.of(seed=seed).seed
     has_unicode = prepare_terminal()
     session = Session(player, level, random.randrange(1, 10_000) if chosen_seed is None else chosen_seed)
     session.resume(only_seed=chosen_seed)
-    launch(
-        ExplorerApp(session, partial(PlayScreen, guest), ascii_only or not has_unicode, home_page, welcome)
-    )
+    first_page = first_page or partial(PlayScreen, guest)
+    launch(ExplorerApp(session, first_page, ascii_only or not has_unicode, LANDMARKS))
 
 
 COMMANDS = (play, daily, lab)

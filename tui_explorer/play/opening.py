@@ -20,7 +20,7 @@ ROOM = """
 """
 PRIZE, GAMMA, EPSILON = 10, 0.8, 0.3
 EPISODES = 40
-SEED = 0  # everyone meets the same agent, so that its first game is known to be slow and its last the best
+SEED = 6  # everyone meets the same agent, so that its first game is known to be slow and its last the best
 
 
 class Step(IntEnum):

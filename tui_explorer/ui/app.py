@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache, partial
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 from textual.app import App
 from textual.binding import Binding, BindingType
@@ -59,6 +59,13 @@ class BasePage(Screen[None]):
         self.redraw()
 
 
+class Landmarks(NamedTuple):
+    """The pages that a player can reach from any other. The instructor's board has none."""
+
+    play: type[BasePage]
+    home: Callable[[], BasePage]
+
+
 class ExplorerApp(App[None]):
     TITLE = "Intelligent Explorer"
     CSS_PATH = Path(__file__).with_name("app.tcss")
@@ -72,15 +79,13 @@ class ExplorerApp(App[None]):
         session: Session,
         first_page: Callable[[], BasePage],
         ascii_only: bool = False,
-        home_page: Callable[[], BasePage] | None = None,
-        welcome: Callable[[], BasePage] | None = None,
+        landmarks: Landmarks | None = None,
     ) -> None:
-        """`welcome` opens over the first page. Without a `home_page`, no screen offers one."""
         if not os.environ.get("NO_COLOR"):  # Textual would take an empty one as set
             os.environ.pop("NO_COLOR", None)
         super().__init__()
         self.session, self._first_page = session, first_page
-        self.home_page, self._welcome = home_page, welcome
+        self.landmarks = landmarks
         self.jobs, self.solving = self.jobs_for(self), self.jobs_for(self)  # x stops the second kind
         self.is_leaving = False
         self.animation_level = "none"
@@ -114,8 +119,6 @@ class ExplorerApp(App[None]):
             _complain(self, self.player.writes.problem)
         self.watch(self, "theme", lambda theme: self.player.prefer(theme=theme), init=False)
         self.push_screen(self._first_page())
-        if self._welcome:
-            self.push_screen(self._welcome())
         self.call_after_refresh(self._begin)
 
     def on_resize(self) -> None:
@@ -196,21 +199,29 @@ class ExplorerApp(App[None]):
     def pages(self) -> list[BasePage]:
         return [screen for screen in self.screen_stack if isinstance(screen, BasePage)]
 
-    def back_to_first_page(self) -> BasePage:
-        """Close every other page, saving all that a hang-up would save."""
-        first, *others = self.pages()
-        for page in others:
+    def back_to_play(self) -> BasePage:
+        """Close every page but the play screen, saving all that a hang-up would save."""
+        assert self.landmarks
+        if not isinstance(play := self.pages()[0], self.landmarks.play):
+            self._close_pages(keep=0)
+            self.push_screen(play := self.landmarks.play())
+            with play.attempt():
+                play.session_opened()
+        self._close_pages(keep=1)
+        return play
+
+    def _close_pages(self, keep: int) -> None:
+        for page in self.pages()[keep:]:
             page.put_away()
-        while self.screen is not first:
+        while len(self.pages()) > keep:
             self.pop_screen()
         self.player.writes.flush(COMMIT_PATIENCE)  # the next page may read what was just put away
-        return first
 
     def start_from_home(self) -> BasePage:
-        """Leave only the home page over the first, so that pages do not pile up."""
-        assert self.home_page
-        self.back_to_first_page()
-        self.push_screen(home := self.home_page())
+        """Leave only the home screen over the play screen, so that pages do not pile up."""
+        assert self.landmarks
+        self.back_to_play()
+        self.push_screen(home := self.landmarks.home())
         return home
 
     def _congratulate(self, wording: str) -> None:

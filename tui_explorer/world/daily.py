@@ -54,10 +54,9 @@ def today() -> date:
 
 def puzzle_for(day: date) -> Puzzle:
     """Draws maps until one needs a detour, and has a twist that changes its best score."""
-    kind, seed = KINDS[day.weekday()], day.toordinal()
-    dice = random.Random(seed * 1000)  # not the stream that the games roll
+    kind, dice = KINDS[day.weekday()], random.Random(day.toordinal())
     while True:
-        spec, distance = _draw(kind, dice)
+        (spec, distance), seed = _draw(kind, dice), int(dice.random() * 10_000)
         spec = msgspec.structs.replace(spec, name=f"Daily {day}: {kind.name}", description=kind.clue)
         try:
             level = GridLevel(f"daily-{day}", spec)

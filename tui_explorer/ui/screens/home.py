@@ -239,7 +239,7 @@ class HomeScreen(Page):
             with home.attempt():
                 entry.opens(home)
         elif entry.opens:
-            await self.explorer.back_to_first_page().run_action(entry.opens)
+            await self.explorer.back_to_play().run_action(entry.opens)
         else:
             self.dismiss()
             if isinstance(self._beneath, PlayScreen):

@@ -19,7 +19,7 @@ from tui_explorer.ui.views.welcome import Caption, Logo
 WALK = Command("walk", ARROWS, "Walk", ALSO_LETTERS)
 GO_ON = Command("go_on", ENTER, "Go on", "Go to the next step, once this one is done")
 TRAIN = Command("train", "t", "Train", "In the room: let the robot walk by itself")
-SPEED_UP, TOP_SPEED = 1.35, 90  # in steps a second: the gain in each second, and the most
+SPEED_UP, TOP_SPEED = 1.35, 250  # in steps a second: the gain in each second, and the most
 
 
 class OpeningScreen(Page):

@@ -102,9 +102,9 @@ class Page(BasePage):
         if self.shows_answer:
             self.session.saw_answer(self.session.level)
         self.draw()
-        always = [
-            each for each in (commands.HOME, commands.HELP, self.LEAVE) if self.check_action(each.name, ())
-        ]
+        is_last = self.LEAVE is commands.BACK and self.explorer.pages() == [self]
+        leave = self.LEAVE._replace(title="Quit") if is_last else self.LEAVE
+        always = [each for each in (commands.HOME, commands.HELP, leave) if self.check_action(each.name, ())]
         keys = [(each.key_names[0], each.title) for each in (*self.footer(), *always)]
         self.show("title", self.heading())
         message = (self.message, "accent") if self.message else (self.hint(), "")
@@ -117,7 +117,7 @@ class Page(BasePage):
         lacks = {
             "export": player.limits.hosted,
             "lab": not player.enrolment,
-            "home": not self.explorer.home_page,
+            "home": not self.explorer.landmarks,
         }
         if lacks.get(action):
             return False
@@ -190,9 +190,9 @@ class Page(BasePage):
         self.session.player.prefer(ascii=self.explorer.ascii.enabled)
 
     def action_home(self) -> None:
-        assert self.explorer.home_page
+        assert self.explorer.landmarks
         self.put_away()
-        self.app.push_screen(self.explorer.home_page())
+        self.app.push_screen(self.explorer.landmarks.home())
 
     def action_leave(self) -> None:
         if len(self.explorer.pages()) > 1:
