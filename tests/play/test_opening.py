@@ -5,6 +5,7 @@ import pytest
 
 from tui_explorer.planning.solver import Solver
 from tui_explorer.play.opening import EPSILON, Opening, Step
+from tui_explorer.ui.views.narration import narration
 from tui_explorer.world.game import Game
 
 RIGHT = 1
@@ -35,7 +36,7 @@ def test_what_it_says_of_the_table_is_true_for_a_wanderer(seed):
             assert not opening.run.q[opening.level.model.playable].any()
         walk(opening, dice)
         q = opening.run.q[opening.level.model.playable]
-        said[opening.step] = (" ".join(opening.words()), q[::-1, RIGHT].round(9).tolist(), (q != 0).sum())
+        said[opening.step] = (" ".join(narration(opening)), q[::-1, RIGHT].round(9).tolist(), (q != 0).sum())
         opening.go_on()
     assert said[Step.REWARD][0].startswith("+10!")
     words, values, written = said[Step.TABLE]
@@ -60,7 +61,7 @@ def test_training_freezes_on_a_random_move_that_was_not_the_best(pace):
     opening = reach(Step.EPSILON)
     while opening.train(pace):
         pass
-    best, went = re.search(r"that (\w+) was best.* went (\w+)", opening.words()[0]).groups()
+    best, went = re.search(r"that (\w+) was best.* went (\w+)", narration(opening)[0]).groups()
     update, names = opening.written, opening.level.model.actions
     row = dict(zip(names, opening.run.q[update.state], strict=True))
     assert update.explored and names[update.action] == went
@@ -73,14 +74,14 @@ def test_the_early_race_is_won_even_after_a_long_dawdle():
     for _ in range(100):
         opening.move(0)
     walk(opening)
-    assert opening.words()[0].startswith("You win")
+    assert narration(opening)[0].startswith("You win")
 
 
 def test_the_early_rival_takes_as_long_as_it_is_said_to():
     opening = reach(Step.EARLY_RACE)
     while opening.is_steered:
         opening.move(0)
-    first, second = opening.words()
+    first, second = narration(opening)
     moves = len(opening.rival.moves)
     assert Game(opening.level, 0, opening.rival.actions).succeeded
     assert first == f"It got there first, in {moves} moves." and f"needed {moves} moves" in second
@@ -92,4 +93,4 @@ def test_the_trained_rival_can_only_be_tied(dawdles, verdict):
     if dawdles:
         opening.move(0)
     walk(opening)
-    assert opening.is_over and opening.words()[0].startswith(verdict)
+    assert opening.is_over and narration(opening)[0].startswith(verdict)

@@ -7,6 +7,7 @@ from tui_explorer.play.coursework import Enrolment
 from tui_explorer.play.opening import Step
 from tui_explorer.play.player import Player
 from tui_explorer.ui.screens.start import opening_page
+from tui_explorer.ui.views.narration import narration
 
 
 async def choose(app, title):
@@ -35,7 +36,9 @@ async def test_the_opening_shows_each_word_and_leads_to_the_first_mission(player
             await app.press("enter")
             while opening.is_steered:
                 await app.press(opening.level.model.actions[policy[opening.game.state]])
-            assert all(line.replace("*", "") in app.text for line in opening.words()) and verdict in app.text
+            assert (
+                all(line.replace("*", "") in app.text for line in narration(opening)) and verdict in app.text
+            )
         assert opening.step == Step.LATE_RACE
         await app.press("enter")
         assert player.campaign.next_mission().title in app.text and names(app)[:2] == ["Play", "Home"]
@@ -87,7 +90,7 @@ async def test_going_elsewhere_keeps_a_draft_and_a_race(player):
         assert "Your draft is back" in app.text
         await app.press("u q v enter right right")
         await choose(app, "Daily map")
-        await app.press("q home enter")
+        await app.press("q enter")
         assert names(app) == ["Play", "Race"] and "Move 2 of" in app.text
 
 

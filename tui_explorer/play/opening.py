@@ -2,7 +2,6 @@
 
 from enum import IntEnum, auto
 
-from tui_explorer.text import counted, number, percent, signed
 from tui_explorer.training.agent import Agent
 from tui_explorer.training.run import Run, Update
 from tui_explorer.training.settings import resolve
@@ -52,7 +51,7 @@ class Opening:
         self.rival: Game | None = None
         self.written: Update | None = None  # the update that this walk's last move made
         self.is_training = False
-        self._first_game: list[int] = []  # the agent's moves
+        self.first_game: list[int] = []  # the agent's moves
 
     @property
     def is_dark(self) -> bool:
@@ -111,9 +110,7 @@ class Opening:
             self.written = self.run.last_update()
         if rival := self.rival:
             is_early = self.step == Step.EARLY_RACE
-            rival.move(
-                self._first_game[len(rival.moves)] if is_early else int(self.run.policy()[rival.state])
-            )
+            rival.move(self.first_game[len(rival.moves)] if is_early else int(self.run.policy()[rival.state]))
         self.is_step_done = self.game.succeeded or bool(rival and rival.succeeded)
         if self.game.over and not self.is_step_done:
             self._new_game()
@@ -129,115 +126,8 @@ class Opening:
             update = self.written = run.last_update()
             assert update
             if is_first:
-                self._first_game.append(update.action)
+                self.first_game.append(update.action)
             is_odd = update.next_state != update.state and update.new < run.q[update.state].max()
             self.is_step_done = run.episodes >= EPISODES and is_odd
         self.is_training = not self.is_step_done
         return self.is_training
-
-    def words(self) -> tuple[str, str]:
-        """The two lines on the screen. Stars mark a new word."""
-        return self._found() if self.is_step_done else self._asked()
-
-    def _asked(self) -> tuple[str, str]:
-        match self.step:
-            case Step.REWARD:
-                return "You are the robot @, and something good is at G.", "Walk there with the *→* key."
-            case Step.TABLE:
-                return (
-                    "Lights out. A robot has no map, only a table with a number for each move.",
-                    "It is all zeros. Walk *→* again: your own moves will write it.",
-                )
-            case Step.Q:
-                return (
-                    "Back to the start, but the table remembers.",
-                    f"Walk again, and watch for the {PRIZE}.",
-                )
-            case Step.GAMMA:
-                return (
-                    "The good news is travelling backwards.",
-                    "Walk once more. Can you guess the next number?",
-                )
-            case Step.ALPHA:
-                return (
-                    f"Now the prize is {2 * PRIZE}, and the robot is slower to believe what it finds.",
-                    f"One last walk: what will become of the {PRIZE}?",
-                )
-            case Step.EPSILON if self.awaits_training:
-                return (
-                    "Enough walking. Here is a real room, and a new table of zeros.",
-                    "Press *t* to let it walk by itself.",
-                )
-            case Step.EPSILON if not self.run.successes:
-                return "It knows nothing, so it stumbles about.", "Nothing can change until it finds G."
-            case Step.EPSILON:
-                return (
-                    "Found it! Now watch the value spread back from the goal.",
-                    f"So far: {self._experience()}.",
-                )
-            case Step.EARLY_RACE:
-                return (
-                    "A race to G! You are @, and Q is the robot, replaying its first game.",
-                    "It moves when you do. Go!",
-                )
-            case _:
-                return (
-                    f"Now race it as it is after {counted(self.run.episodes, 'game')}.",
-                    "This time it makes no random moves.",
-                )
-
-    def _found(self) -> tuple[str, str]:
-        earlier, before, last = map(number, self.run.q[self.level.model.playable].max(axis=1)[-3:].tolist())
-        match self.step:
-            case Step.REWARD:
-                return (
-                    f"{signed(self.game.score)}! That is a *reward*, and your score is the sum of your rewards.",
-                    "Easy, when you can see. A robot cannot.",
-                )
-            case Step.TABLE:
-                return (
-                    f"There! The move that won the prize is now worth {last}.",
-                    "That one number is all that it has learned.",
-                )
-            case Step.Q:
-                return (
-                    f"The step before paid nothing, but it leads to the {last}, so it is worth {before}.",
-                    "These numbers are called *Q*: a move's worth, counting what comes after it.",
-                )
-            case Step.GAMMA:
-                return (
-                    f"{last}, {before}, {earlier}: each step back from the prize keeps {GAMMA} of the value.",
-                    f"That {GAMMA} is *gamma γ*, the robot's patience. Sooner is better.",
-                )
-            case Step.ALPHA:
-                return (
-                    f"It found {2 * PRIZE}, but the {PRIZE} moved only halfway there, to {last}.",
-                    "That half is *alpha α*, the learning rate. Until now it was 1: all the way.",
-                )
-            case Step.EPSILON:
-                assert self.written
-                names, state = self.level.model.actions, self.written.state
-                return (
-                    f"Freeze! It knew that {names[self.run.policy()[state]]} was best, and yet it just went {names[self.written.action]}.",
-                    f"It picks {percent(EPSILON)} of its moves at random, to explore. That is *epsilon ε*.",
-                )
-            case Step.EARLY_RACE:
-                return (
-                    self._verdict(),
-                    f"In its first game it needed {counted(len(self._first_game), 'move')}. But it learns.",
-                )
-            case _:
-                return self._verdict(), f"You had a map. It had none, and needed {self._experience()}."
-
-    def _verdict(self) -> str:
-        moves = counted(len(self.game.moves), "move")
-        if not self.game.succeeded:
-            return f"It got there first, in {moves}."
-        return (
-            f"A dead heat, at {moves} each!"
-            if self.rival and self.rival.succeeded
-            else f"You win, in {moves}!"
-        )
-
-    def _experience(self) -> str:
-        return f"{counted(self.run.episodes, 'game')} and {counted(self.run.steps, 'move')}"

@@ -25,10 +25,6 @@ class DailyScreen(Page):
         You have five attempts to reach the best possible score. Spend the first ones exploring. Every move is
         kept, so leaving takes none back. A new map comes at midnight, UTC.
     """
-    DEFAULT_CSS = """
-        DailyScreen #attempts { width: 28; }
-        DailyScreen.-narrow #attempts { width: 24; }
-    """
     PANES = ("map attempts",)
     OFFERS = (WALK, GO_ON, COPY)
 

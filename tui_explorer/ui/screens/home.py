@@ -35,7 +35,7 @@ class Entry(NamedTuple):
     progress: str = ""
     picture: View | None = None
     spoils: bool = False
-    group: str = ""
+    heading: str = ""  # of the group that it begins
 
 
 def _pushing(page: Callable[[], Page]) -> Callable[[Page], object]:
@@ -47,23 +47,16 @@ class HomeScreen(Page):
         H opens this screen from any other, and Continue goes back to it just as it was. If you go somewhere
         else instead, an unfinished game, race or draft is kept.
     """
-    DEFAULT_CSS = """
-        HomeScreen #logo { height: 7; }
-        HomeScreen.-low #logo, HomeScreen.-narrow #picture { display: none; }
-        HomeScreen #menu { width: 36; }
-        HomeScreen.-narrow #menu { width: 1fr; }
-    """
     OFFERS = (
         Command("choose", ARROWS, "Choose", ALSO_LETTERS),
         Command("open", ENTER, "Open", "Open it"),
-        commands.FIRST,
-        commands.LAST,
     )
 
     def __init__(self) -> None:
         super().__init__()
         self._beneath = self.explorer.pages()[-1]
         self._place = 0
+        self._places: list[int | None] = []  # the entry on each row
         self._entries: list[Entry] = []
         self._daily: Daily | None = None
         self._histories: dict[str, History] | None = None
@@ -161,6 +154,7 @@ class HomeScreen(Page):
                 f"Paint a copy of {name}, and watch its best route change.",
                 "navigation.edit",
                 draft,
+                heading="Workshop",
                 spoils=True,
             ),
             Entry(
@@ -179,7 +173,7 @@ class HomeScreen(Page):
             fog._replace(about="Lift the fog.", progress="on") if session.fog else fog,
         ]
         return [
-            *(each._replace(picture=self._board(), group="workshop") for each in tools),
+            *(each._replace(picture=self._board()) for each in tools),
             Entry(
                 "The opening",
                 "Three minutes on reward, Q, gamma, alpha and epsilon.",
@@ -195,17 +189,15 @@ class HomeScreen(Page):
 
     def draw(self) -> None:
         self._place %= len(self.entries)
-        rows = [
-            Row(
-                [
-                    (f" {each.group} " if each.group else " ", "muted"),
-                    (each.title, "faint" if self._is_barred(each) else ""),
-                ],
-                [(each.progress[:20], "accent")],
-            )
-            for each in self.entries
-        ]
-        self.show("menu", Listing(rows, self._place))
+        rows, self._places = list[Row](), []
+        for place, each in enumerate(self.entries):
+            if each.heading:
+                rows.append(Row([(f" {each.heading} ".center(28, "─"), "muted")], []))
+                self._places.append(None)
+            title = (f" {each.title}", "faint" if self._is_barred(each) else "")
+            rows.append(Row([title], [(each.progress[:18], "accent")]))
+            self._places.append(place)
+        self.show("menu", Listing(rows, self._places.index(self._place)))
         entry = self.entries[self._place]
         about: list[Line] = [[(entry.about, "")]]
         self.show(
@@ -215,18 +207,12 @@ class HomeScreen(Page):
         )
 
     def action_choose(self, direction: int) -> None:
-        self._place += commands.forward(direction)
+        self._place = (self._place + commands.forward(direction)) % len(self.entries)
 
-    def action_first(self) -> None:
-        self._place = 0
-
-    def action_last(self) -> None:
-        self._place = -1
-
-    async def on_pane_pointed(self, message: Pane.Pointed) -> None:
-        if message.pane.id == "menu" and not message.dragging:
-            self._place = message.target[0]
-            await self.run_action("open")
+    def on_pane_pointed(self, message: Pane.Pointed) -> None:
+        if message.pane.id == "menu" and (place := self._places[message.target[0]]) is not None:
+            self._place = place
+            self.redraw()
 
     async def action_open(self) -> None:
         entry = self.entries[self._place]

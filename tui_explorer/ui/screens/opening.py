@@ -12,6 +12,7 @@ from tui_explorer.ui.pane import Pane
 from tui_explorer.ui.presenters import presenter_for
 from tui_explorer.ui.screens.page import Page
 from tui_explorer.ui.views.bars import TitleBar
+from tui_explorer.ui.views.narration import narration
 from tui_explorer.ui.views.scene import Scene
 from tui_explorer.ui.views.table import TableView
 from tui_explorer.ui.views.welcome import Caption, Logo
@@ -27,13 +28,6 @@ class OpeningScreen(Page):
         Three minutes in which you do by hand what a learning robot does. Follow the two lines below the map.
 
         You can play it again from the home screen.
-    """
-    DEFAULT_CSS = """
-        OpeningScreen #logo { height: 7; }
-        OpeningScreen Center { height: 8; }
-        OpeningScreen #numbers { max-width: 54; }
-        OpeningScreen #caption { height: 4; }
-        OpeningScreen.-narrow #caption { height: 6; }
     """
     OFFERS = (WALK, GO_ON, TRAIN)
     LEAVE = commands.BACK._replace(keys="escape,q", title="Skip", help="Skip the rest of the opening")
@@ -70,12 +64,8 @@ class OpeningScreen(Page):
         else:
             board = presenter.game_board(Scene(level, rival=opening.rival and opening.rival.state), game)
         self.show("stage", board, level.name)
-        self.show("caption", Caption(opening.words()))
-
-    def hint(self) -> str:
-        if self.opening.is_over:
-            return "Press Enter for your first mission."
-        return "Press Enter to go on." if self.opening.is_step_done else ""
+        prompt = "Enter: your first mission" if opening.is_over else "Enter: go on"
+        self.show("caption", Caption(narration(opening)), prompt if opening.is_step_done else "")
 
     def footer(self) -> list[Command]:
         opening = self.opening
