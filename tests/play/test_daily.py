@@ -35,7 +35,7 @@ def test_a_year_of_maps_are_all_different_solvable_and_as_they_were():
     assert {puzzle.kind for puzzle in puzzles} == set(KINDS)
     assert len({puzzle.level.fingerprint for puzzle in puzzles}) == 365
     everything = " ".join(f"{puzzle.level.fingerprint} {puzzle.seed}" for puzzle in puzzles)
-    assert hashlib.sha256(everything.encode()).hexdigest()[:16] == "PINNED"
+    assert hashlib.sha256(everything.encode()).hexdigest()[:16] == "30a3d3006cd535a9"
 
 
 def test_every_move_survives_a_restart_and_there_is_no_sixth_attempt(player):

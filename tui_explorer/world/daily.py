@@ -53,7 +53,7 @@ def today() -> date:
 
 
 def puzzle_for(day: date) -> Puzzle:
-    """Draws maps until one needs a detour, and has a twist that changes its best score."""
+    """Draws maps until one needs a detour, and has a twist that matters."""
     kind, dice = KINDS[day.weekday()], random.Random(day.toordinal())
     while True:
         (spec, distance), seed = _draw(kind, dice), int(dice.random() * 10_000)
@@ -64,7 +64,12 @@ def puzzle_for(day: date) -> Puzzle:
             continue
         best, route = best_game(level, seed)
         is_worthy = best > 0 and len(route) in ROUTE_LENGTHS and len(route) >= distance + 2
-        if is_worthy and best != best_game(_without_twist(spec, kind), seed)[0]:
+        if not is_worthy:
+            continue
+        plain_best, plain_route = best_game(_without_twist(spec, kind), seed)
+        if kind.slip:  # a slip that is foreseen costs nothing, but it does change the moves
+            plain_best = Game(level, seed, plain_route).score
+        if best != plain_best:
             return Puzzle(day, kind, level, seed, best)
 
 

@@ -1,5 +1,6 @@
 """The home screen. It opens over whatever is under way, which is closed only if the player goes elsewhere."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -101,7 +102,7 @@ class HomeScreen(Page):
     def _games(self) -> list[Entry]:
         player = self.session.player
         (earned, possible), mission = player.campaign.stars(), player.campaign.next_mission()
-        stars: Line = [*bar(earned / possible, 26, "accent"), (f" {earned}/{possible} ★", "bold accent")]
+        chapters = self._chapters()
         golds = sum(history.medal == "gold" for history in (self._histories or {}).values())
         entries = [
             Entry(
@@ -109,7 +110,7 @@ class HomeScreen(Page):
                 "Small puzzles, each with one surprise and three stars to win. Nothing is locked.",
                 _pushing(MissionsScreen),
                 f"{earned}/{possible} ★",
-                Lines([[], stars]),
+                chapters,
             ),
             Entry(
                 "Contest",
@@ -127,10 +128,19 @@ class HomeScreen(Page):
         if mission:
             title = "Next mission" if player.campaign.has_begun else "First mission"
             about = f"{mission.chapter}: {mission.title}"
-            entries.insert(
-                0, Entry(title, about, lambda home: open_mission(home, mission), "", Lines([[], stars]))
-            )
+            entries.insert(0, Entry(title, about, lambda home: open_mission(home, mission), "", chapters))
         return entries
+
+    def _chapters(self) -> View:
+        campaign, stars = self.session.player.campaign, defaultdict(list)
+        for mission in campaign.missions:
+            stars[mission.chapter].append(campaign.records.stars(mission))
+        rows = []
+        for chapter, won in stars.items():
+            earned, possible = sum(won), 3 * len(won)
+            tally = (f" {earned:>2}/{possible:<2} ★", "accent" if earned else "muted")
+            rows.append([(f"{chapter:<21.20}", ""), *bar(earned / possible, 12, "accent"), tally])
+        return Lines(rows)
 
     def _daily_entry(self) -> Entry:
         about = "One map for everyone today, in fog, and five attempts."

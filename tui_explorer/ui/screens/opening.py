@@ -62,7 +62,8 @@ class OpeningScreen(Page):
             odd = written.state if written and opening.is_step_done else None
             board = presenter.board(Scene(level, rival=opening.run.state, agent=opening.agent, lit=odd))
         else:
-            board = presenter.game_board(Scene(level, rival=opening.rival and opening.rival.state), game)
+            rival = opening.rival.state if opening.rival else None
+            board = presenter.game_board(Scene(level, rival=rival), game)
         self.show("stage", board, level.name)
         prompt = "Enter: your first mission" if opening.is_over else "Enter: go on"
         self.show("caption", Caption(narration(opening)), prompt if opening.is_step_done else "")
