@@ -17,7 +17,7 @@ from tui_explorer.world.tiles import TileSpec
 
 HEIGHT, WIDTH, MAX_MOVES = 5, 7, 35
 ROUTE_LENGTHS = range(9, 19)
-TILES = {"G": TileSpec(reward=30), "C": TileSpec("trapdoor", -5)}
+TILES = {"G": TileSpec(reward=30.0), "C": TileSpec("trapdoor", -5.0)}
 
 
 class Kind(NamedTuple):
