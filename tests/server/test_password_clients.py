@@ -49,13 +49,13 @@ def test_a_new_name_a_known_one_and_a_one_time_password(host):
         channel.send("open\x1b[Asesame\r")
         read_until(channel, "no arrow keys")
         channel.send(f"oops\x15{PASSWORD}é\x7f\r".encode())
-        assert b"sesame" not in read_until(channel, "Quit")
+        assert b"sesame" not in read_until(channel, "Help")
     with shell(host, "ada", PASSWORD) as channel:
-        read_until(channel, "Quit")
+        read_until(channel, "Help")
     once = cli("student", "reset", "ada", "--data", host.classroom.folder).stdout.split()[-1]
     with shell(host, "ada", once) as channel:
         channel.send("another one\r")
-        read_until(channel, "Quit")
+        read_until(channel, "Help")
     for spent in (once, CODE):
         with pytest.raises(paramiko.AuthenticationException), shell(host, "ada", spent):
             pass
@@ -82,14 +82,14 @@ def test_openssh_is_told_to_give_the_class_code(host):
         ssh.child.sendline(CODE)
         ssh.wait_for("Choose a password:")
         ssh.child.sendline(PASSWORD)
-        ssh.wait_for("Esc Skip")
+        ssh.wait_for("Help")
 
 
 async def test_one_password_serves_with_both_methods(host):
     async with host.connect("zoe", CODE, typed := "E=mc² at the cafe\u0301"):
         pass
     with shell(host, "zoe", typed) as channel:
-        read_until(channel, "Quit")
+        read_until(channel, "Help")
     assert is_password(HASHER.hash(typed), typed)  # as it was stored before
 
 
