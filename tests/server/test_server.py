@@ -169,6 +169,10 @@ seat.sit(seat.Ticket(room, read_lab("course"), "sam", "", {"TERM": "xterm"}, 1))
 
 def test_a_crash_goes_to_the_log_and_not_to_the_student(tmp_path):
     with Terminal(sys.executable, "-c", CRASHING, tmp_path) as game:
+        game.wait_for("Esc Skip")
+        game.press("q")
+        game.wait_for("Daily map")
+        game.press("enter")
         game.wait_for("q Quit")
         game.press("t")
         game.child.expect(pexpect.EOF)
