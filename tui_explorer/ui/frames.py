@@ -11,6 +11,8 @@ PIECES = re.compile(r"\x1b\[(\d+);(\d+)H|\x1b\[([\d;]+)m([^\x1b]*)\x1b\[0m|([^\x
 COLOURS = re.compile(r"((?:\d;)*?)(38;5;\d+|38;2;\d+;\d+;\d+|[39]\d);(48;[\d;]+|4\d|10\d)")
 TRUE_COLOUR = re.compile(r"8;2;(\d+);(\d+);(\d+)")
 UNKNOWN = "\0"
+SWITCHES_OFF = {"1": "22", "7": "27"}  # bold and reverse
+DIM = "2"  # 22 would end it too
 
 
 class FrameDiffer:
@@ -66,8 +68,11 @@ def _restyle(before: str, after: str) -> str:
     if before == after:
         return ""
     old, new = COLOURS.fullmatch(before), COLOURS.fullmatch(after)
-    if old and new and old[1] == new[1]:
-        return f"\x1b[{';'.join(new[part] for part in (2, 3) if new[part] != old[part])}m"
+    if old and new:
+        was, now = set(old[1].split(";")), set(new[1].split(";"))
+        if was - now <= SWITCHES_OFF.keys() and DIM not in was:
+            codes = [*(SWITCHES_OFF[code] for code in sorted(was - now)), *sorted(now - was)]
+            return f"\x1b[{';'.join([*codes, *(new[part] for part in (2, 3) if new[part] != old[part])])}m"
     return f"\x1b[0;{after}m" if after else RESET
 
 

@@ -30,9 +30,9 @@ class Presenter:
         raise NotImplementedError
 
     def game_board(self, scene: Scene, game: Game) -> View:
-        trail = frozenset(move.state for move in game.moves[-TRAIL:])
+        scene = replace(scene, moves=tuple(game.moves[-TRAIL:]), turn=len(game.moves))
         banner = scene.banner or self.banner(game)
-        return self.board(replace(scene, you=game.state, ending=game.ending, trail=trail, banner=banner))
+        return self.board(replace(scene, you=game.state, ending=game.ending, banner=banner))
 
     def table(self, table: TableView, title: str, overlay: str, choice: int | None) -> tuple[View, str]:
         return table, title
@@ -60,7 +60,7 @@ class Presenter:
     def outcome(self, state: int, entry: int) -> Span:
         """A name for one of a move's outcomes."""
         target = int(self.level.model.outcomes.next_state[entry])
-        return "stay" if target == state else self.level.state_name(target), "muted"
+        return "stay" if target == state else self.level.state_label(target), "muted"
 
     def ending(self, game: Game) -> str:
         return "GOAL!" if game.succeeded else "GAME OVER"
