@@ -169,6 +169,10 @@ seat.sit(seat.Ticket(room, read_lab("course"), "sam", "", {"TERM": "xterm"}, 1))
 
 def test_a_crash_goes_to_the_log_and_not_to_the_student(tmp_path):
     with Terminal(sys.executable, "-c", CRASHING, tmp_path) as game:
+        game.wait_for("Esc Skip")
+        game.press("q")
+        game.wait_for("Daily map")
+        game.press("enter")
         game.wait_for("q Quit")
         game.press("t")
         game.child.expect(pexpect.EOF)
@@ -203,6 +207,10 @@ def test_secrets_are_private_and_hashed(host):
 async def test_however_it_stops_no_process_is_left_and_no_game_is_lost(tmp_path, stop):
     with serving(tmp_path, "--code", CODE) as host:
         async with host.student("kim") as student:
+            await student.wait_for("You are the robot")
+            student.press("q")
+            await student.wait_for("Daily map")
+            student.press("enter")
             await student.wait_for("q Quit")
             student.press(BEST_WAY)
             await student.wait_for("GOAL")
@@ -269,6 +277,10 @@ async def test_students_are_seated_after_a_cleaner_and_after_the_fork_server_die
     with serving(tmp_path / "class", "--code", CODE, env=os.environ | {"TMPDIR": str(temporary)}) as host:
         shutil.rmtree(temporary)
         async with host.student("ann") as student:
+            await student.wait_for("Esc Skip")
+            student.press("q")
+            await student.wait_for("Daily map")
+            student.press("enter")
             await student.wait_for("q Quit")
             student.press("down")
             await student.wait_for("Move 1 of")
@@ -287,7 +299,7 @@ async def test_the_limit_on_open_files_is_raised_and_what_it_leaves_room_for_is_
     with serving(tmp_path, "--code", CODE, preexec_fn=limit) as host:
         assert "room for 4 students" in host.greeting
         async with AsyncExitStack() as seated:
-            for number, words in enumerate(["q Quit"] * 4 + ["server is full"]):
+            for number, words in enumerate(["Esc Skip"] * 4 + ["server is full"]):
                 student = await seated.enter_async_context(host.student(f"s{number}"))
                 await student.wait_for(words)
 

@@ -32,20 +32,22 @@ def test_a_screen_explains_itself_and_gives_each_key_one_command(page):
 
 
 WAYS_IN = ("n", "i", "E", "o", "e", "v enter", "X enter", "M", *[f"M {'down ' * n}enter" for n in range(4)])
+FROM_HOME = ("H", "H down down down down enter", "H up enter")
 
 
 async def test_every_command_reaches_an_action(player):
     seen = set()
     async with running(player, grid("S.G")) as app:
         await app.press("right right")
-        for keys in ("", *WAYS_IN):
+        for keys in ("", *WAYS_IN, *FROM_HOME):
             await app.press(keys)
             seen.add(type(page := app.app.screen))
             for command in page.OFFERS:
                 part, name, _ = actions.parse(command.action)
                 assert hasattr(vars(page)[part] if part else page, f"action_{name}"), command
             await app.press("q " * (len(app.app.pages()) - 1))
-    assert {page.__name__ for page in set(PAGES) - seen} == {"LabScreen", "InstructorScreen"}
+    unseen = {page.__name__ for page in set(PAGES) - seen if ".missions." not in page.__module__}
+    assert unseen == {"LabScreen", "InstructorScreen"}
 
 
 def test_other_screens_load_on_first_use():

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache, partial
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 from textual.app import App
 from textual.binding import Binding, BindingType
@@ -59,6 +59,13 @@ class BasePage(Screen[None]):
         self.redraw()
 
 
+class Landmarks(NamedTuple):
+    """The pages that a player can reach from any other. The instructor's board has none."""
+
+    play: type[BasePage]
+    home: Callable[[], BasePage]
+
+
 class ExplorerApp(App[None]):
     TITLE = "Intelligent Explorer"
     CSS_PATH = Path(__file__).with_name("app.tcss")
@@ -68,12 +75,17 @@ class ExplorerApp(App[None]):
     VERTICAL_BREAKPOINTS = [(0, "-low"), (19, "-middling"), (34, "-tall")]
 
     def __init__(
-        self, session: Session, first_page: Callable[[], BasePage], ascii_only: bool = False
+        self,
+        session: Session,
+        first_page: Callable[[], BasePage],
+        ascii_only: bool = False,
+        landmarks: Landmarks | None = None,
     ) -> None:
         if not os.environ.get("NO_COLOR"):  # Textual would take an empty one as set
             os.environ.pop("NO_COLOR", None)
         super().__init__()
         self.session, self._first_page = session, first_page
+        self.landmarks = landmarks
         self.jobs, self.solving = self.jobs_for(self), self.jobs_for(self)  # x stops the second kind
         self.is_leaving = False
         self.animation_level = "none"
@@ -186,6 +198,31 @@ class ExplorerApp(App[None]):
 
     def pages(self) -> list[BasePage]:
         return [screen for screen in self.screen_stack if isinstance(screen, BasePage)]
+
+    def back_to_play(self) -> BasePage:
+        """Close every page but the play screen, saving all that a hang-up would save."""
+        assert self.landmarks
+        if not isinstance(play := self.pages()[0], self.landmarks.play):
+            self._close_pages(keep=0)
+            self.push_screen(play := self.landmarks.play())
+            with play.attempt():
+                play.session_opened()
+        self._close_pages(keep=1)
+        return play
+
+    def _close_pages(self, keep: int) -> None:
+        for page in self.pages()[keep:]:
+            page.put_away()
+        while len(self.pages()) > keep:
+            self.pop_screen()
+        self.player.writes.flush(COMMIT_PATIENCE)  # the next page may read what was just put away
+
+    def start_from_home(self) -> BasePage:
+        """Leave only the home screen over the play screen, so that pages do not pile up."""
+        assert self.landmarks
+        self.back_to_play()
+        self.push_screen(home := self.landmarks.home())
+        return home
 
     def _congratulate(self, wording: str) -> None:
         self.notify(f"✓ Done: {wording} Press c for your tasks.", markup=False)
