@@ -54,6 +54,7 @@ async def test_the_obvious_thing_earns_nothing_and_the_solution_three_stars(play
     mission, (solution, obvious) = MISSIONS[mission_id], SOLUTIONS[mission_id]
     async with playing(player, mission_id) as app:
         assert app.app.screen.brief() in words_on(app)
+        assert all(hasattr(app.app.screen, f"action_{each.name}") for each in app.app.screen.OFFERS)
         assert player.campaign.records.stars(mission) == 0
         assert await play(app, obvious)
         assert "NOT YET" in app.text and player.campaign.records.stars(mission) == 0

@@ -89,7 +89,9 @@ def judge(
         tuple(passes),
         fmean(trial.score for trial in trials),
         fmean(trial.training_score for trial in trials),
-        fmean(episodes_to_reach(list(trial.checkpoints), least) or trial.agent.episodes for trial in trials),
+        round(
+            fmean(episodes_to_reach(list(each.checkpoints), least) or each.agent.episodes for each in trials)
+        ),
     )
 
 
