@@ -48,6 +48,18 @@ def key_delays(terminal, seconds):
         delays.append(1000 * (time.perf_counter() - sent))
 
 
+def preview_delays(terminal, key):
+    """From a key until the last change to the map."""
+    delays = []
+    for _ in range(9):
+        sent = changed = time.perf_counter()
+        terminal.press(key)
+        while terminal.read(0.5):
+            changed = time.perf_counter()
+        delays.append(1000 * (changed - sent))
+    return delays
+
+
 def report(name, delays):
     p95 = quantiles(delays, n=20)[-1]
     print(f"key delay {name}: median {median(delays):.1f} ms, p95 {p95:.1f}, most {max(delays):.0f}")
@@ -95,6 +107,16 @@ def main():
         game.watch(1)
         moves = [game.press(key) or game.watch(EFFECT_SECONDS) for key in ("up", "up", "right", "right")]
         print(f"among ghosts, with values shown: a move {median(moves):.0f} B (at most {max(moves)})")
+
+    for mission in ("just-patient-enough", "itchy-feet", "short-memory", "nerves-of-steel"):
+        with Terminal(*GAME, "mission", mission) as game:
+            game.wait_for("It e")
+            delays = preview_delays(
+                game, "left" if mission in ("short-memory", "nerves-of-steel") else "right"
+            )
+            print(
+                f"{mission}: the preview follows the dial in {median(delays):.0f} ms (at most {max(delays):.0f})"
+            )
 
     with fresh("cliff") as game:
         game.watch(2)

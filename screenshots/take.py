@@ -4,12 +4,15 @@
 """
 
 import asyncio
+import copy
 import sys
 import tempfile
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, contextmanager
 from pathlib import Path
+from types import SimpleNamespace
 from typing import NamedTuple
 
+import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from tests.server.host import CODE, serving
@@ -22,10 +25,18 @@ BRAILLE_DOTS = ((0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (0, 3), (1, 3))
 
 class Shot(NamedTuple):
     arguments: str
-    script: str  # keys, and "@some_words" to wait until they show
+    script: str  # keys, "@some_words" to wait until they show, and "~2" to wait 2 seconds
     size: tuple[int, int] = (80, 24)
 
 
+MUD = "w w d d d d d s s d d d d d"
+ROUTE = "d d s s d d w w d d d d s s"
+FILM = (  # a game, an agent learning it, and two missions
+    Shot("four-by-four --seed 3", "s s d s d d ~1 r t @done ~1"),
+    Shot("mission just-patient-enough --seed 1", "@coin_in ~0.6" + " d" * 10 + " ~0.6 enter ~3"),
+    Shot("mission the-lure --seed 1", "@Cost ~0.5 w w d a s s d d d d d ~2.5"),
+)
+FRAME_SECONDS = 0.2
 SHOTS = {
     "play": Shot("cliff --seed 7", "up up" + " right" * 11 + " down down enter t @done up right right right"),
     "wide": Shot(
@@ -60,7 +71,12 @@ SHOTS = {
     "evaluation": Shot("cliff --seed 1", "M @Choose down enter @Test_accuracy"),
     "regions": Shot("frozen-lake-8 --seed 1", "M @Choose down down enter @Inertia"),
     "blackboard": Shot("cliff --seed 1", "M @Choose up enter @Euclidean" + " ]" * 7 + " @hard-margin n"),
-    "diagnosis": Shot("near-and-far --seed 1", "f T @algorithm down down down down 0.7 enter @done"),
+    "home": Shot("mission stuck-in-the-mud --seed 1", f"{MUD} @cost_of H @Daily"),
+    "missions": Shot(
+        "mission stuck-in-the-mud --seed 1", f"{MUD} @cost_of H @Daily down down enter @Patience"
+    ),
+    "contest": Shot("mission first-to-know --seed 1", f"@Practice {ROUTE} enter f {ROUTE} @rival_with"),
+    "diagnosis": Shot("near-and-far --seed 1", "f T @algorithm down down 0.7 enter @done"),
 }
 CLASS_GAMES = ("ddsddwdd", "sssddddddwww", "dddsddwdd", "ddsssddddwww", "ddsddwdd", "dddsddswwdd")
 
@@ -91,7 +107,8 @@ def save(screen, name):
     draw(screen).quantize(128).save(HERE / f"{name}.png", optimize=True)
 
 
-def take(name, shot):
+@contextmanager
+def playing(shot, watch=Terminal.watch, key_seconds=0.08):
     with (
         tempfile.TemporaryDirectory() as home,
         Terminal(*GAME, *shot.arguments.split(), size=shot.size, TUI_EXPLORER_HOME=home) as terminal,
@@ -99,12 +116,41 @@ def take(name, shot):
         terminal.wait_for("? Help")
         for word in shot.script.split():
             if word.startswith("@"):
-                terminal.wait_for(word[1:].replace("_", " "))
+                for _ in range(500):
+                    if word[1:].replace("_", " ") in terminal.text:
+                        break
+                    watch(terminal, FRAME_SECONDS)
+                else:
+                    raise TimeoutError(f"no {word} in:\n{terminal.text}")
+            elif word.startswith("~"):
+                watch(terminal, float(word[1:]))
             else:
                 terminal.press(word)
-                terminal.watch(0.08)
-        terminal.watch(0.5)
+                watch(terminal, key_seconds)
+        yield terminal
+
+
+def take(name, shot):
+    with playing(shot) as terminal:
+        terminal.watch(0.6)
         save(terminal.screen, name)
+
+
+def take_film():
+    screens = []
+
+    def record(terminal, seconds):
+        for _ in range(round(seconds / FRAME_SECONDS)):
+            terminal.watch(FRAME_SECONDS)
+            screens.append(copy.deepcopy(terminal.screen.buffer))
+
+    for shot in FILM:
+        with playing(shot, record, FRAME_SECONDS):
+            pass
+    frames = [draw(SimpleNamespace(columns=80, lines=24, buffer=each)) for each in screens]
+    swatch = Image.fromarray(np.vstack(frames[::8])).quantize(64)  # with one palette, only changes are stored
+    first, *rest = (frame.quantize(palette=swatch, dither=Image.Dither.NONE) for frame in frames)
+    first.save(HERE / "play.gif", save_all=True, append_images=rest, duration=1000 * FRAME_SECONDS, loop=0)
 
 
 async def take_class():
@@ -131,9 +177,11 @@ async def take_class():
 
 
 if __name__ == "__main__":
-    for name in sys.argv[1:] or [*SHOTS, "class"]:
+    for name in sys.argv[1:] or [*SHOTS, "class", "film"]:
         if name == "class":
             asyncio.run(take_class())
+        elif name == "film":
+            take_film()
         else:
             take(name, SHOTS[name])
         print(name)

@@ -177,7 +177,7 @@ def test_the_commands_refuse_another_order_and_obey_the_flag(tmp_path, lake, mon
     assert "another order" in kept["notes"][0]
 
     opened = []
-    monkeypatch.setattr("tui_explorer.cli.play._open", lambda *arguments: opened.append(arguments[-1]))
+    monkeypatch.setattr("tui_explorer.cli.play.open_app", lambda *arguments: opened.append(arguments[-1]))
     cli("frozen-lake", "--agent", path, "--actions", LAKE_ORDER)
     assert opened[0].by_name()["q"] == scored["q"]
 

@@ -19,7 +19,7 @@ async def test_the_player_s_moves_fill_the_table_until_an_agent_trains(player):
     async with running(player, "first-steps", size=(140, 40)) as app:
         await app.press("right")
         assert "Q-table · from your moves" in app.text
-        assert "= 0 + 0.5×(-1 + 1×0 - 0) = -0.5" in app.text
+        assert "Q(0,0 right) = -0.5" in app.text and "= 0 + 0.5×(-1 + 1×0 - 0)" in app.text
         await app.press("t")
         await app.finish_training()
         assert "Q-table · worker 1" in app.text and "0.5×" not in app.text

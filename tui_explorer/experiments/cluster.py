@@ -43,7 +43,8 @@ def on_dask(address: str) -> Iterator[Runner]:
             client.wait_for_workers(1, timeout=2 * CONNECT_SECONDS)
             for worker, release in client.run(installed_release).items():
                 check(f"the worker at {worker}", release)
-            yield Runner(CheckedExecutor(client), sum(client.nthreads().values()))
+            width = sum(client.nthreads().values())
+            yield Runner(CheckedExecutor(client), width, is_alive=lambda: client.status == "running")
         except Exception as error:
             if client.status != "running" or isinstance(error, CancelledError):
                 raise ExplorerError("the scheduler has stopped answering", CURE) from None

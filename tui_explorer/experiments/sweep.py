@@ -2,8 +2,8 @@
 
 import itertools
 import math
-from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import Executor, Future, wait
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import CancelledError, Executor, Future, wait
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
 from typing import Annotated, NamedTuple
@@ -40,6 +40,7 @@ class Runner(NamedTuple):
     executor: Executor
     width: int  # how many batches it works on at once
     heartbeat: Progress = ignore  # called inside the runs, so it must be picklable for other processes
+    is_alive: Callable[[], bool] = lambda: True  # a lost cluster may leave its batches pending for ever
 
 
 @dataclass(frozen=True, eq=False)
@@ -201,7 +202,7 @@ class Sweep:
             solver.check_converges(gamma)
         batches, underway = self._batches(), dict[Future[Tally], int]()
         try:
-            while True:
+            while runner.is_alive():
                 for place, seeds in itertools.islice(batches, 8 * runner.width - len(underway)):
                     job = partial(run_batch, self.level.source, self.settings[place], seeds, runner.heartbeat)
                     underway[runner.executor.submit(job)] = place
@@ -212,6 +213,7 @@ class Sweep:
                 if wait([oldest], 0.1).done:
                     self._add(underway.pop(oldest), oldest.result())
                 progress(self.finished / self.runs)
+            raise CancelledError
         finally:
             for future, place in underway.items():
                 if not future.cancel() and future.done() and future.exception() is None:
