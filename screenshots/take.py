@@ -34,7 +34,7 @@ ROUTE = "d d s s d d w w d d d d s s"
 FILM = (  # a game, an agent learning it, and two missions
     Shot("four-by-four --seed 3", "s s d s d d ~1 r t @done ~1"),
     Shot("mission just-patient-enough --seed 1", "@coin_in ~0.6" + " d" * 10 + " ~0.6 enter ~3"),
-    Shot("mission the-lure --seed 1", "@Cost ~0.5 w w d a s s d d d d d ~2.5"),
+    Shot("mission the-lure --seed 1", "@Points ~0.5 w w d a s s d d d d d ~2.5"),
 )
 FRAME_SECONDS = 0.2
 SHOTS = {
@@ -71,9 +71,9 @@ SHOTS = {
     "evaluation": Shot("cliff --seed 1", "M @Choose down enter @Test_accuracy"),
     "regions": Shot("frozen-lake-8 --seed 1", "M @Choose down down enter @Inertia"),
     "blackboard": Shot("cliff --seed 1", "M @Choose up enter @Euclidean" + " ]" * 7 + " @hard-margin n"),
-    "home": Shot("mission stuck-in-the-mud --seed 1", f"{MUD} @cost_of H @Daily"),
+    "home": Shot("mission stuck-in-the-mud --seed 1", f"{MUD} @points_lost H @Daily"),
     "missions": Shot(
-        "mission stuck-in-the-mud --seed 1", f"{MUD} @cost_of H @Daily down down enter @Patience"
+        "mission stuck-in-the-mud --seed 1", f"{MUD} @points_lost H @Daily down down enter @Patience"
     ),
     "contest": Shot("mission first-to-know --seed 1", f"@Practice {ROUTE} enter f {ROUTE} @rival_with"),
     "diagnosis": Shot("near-and-far --seed 1", "f T @algorithm down down 0.7 enter @done"),

@@ -12,6 +12,7 @@ from msgspec import inspect
 from tui_explorer.errors import ExplorerError, located, suggest
 
 Form = TypeVar("Form")
+OTHER_NAMES = {"learning_rate": "alpha", "lr": "alpha", "discount": "gamma"}
 SHAPES: dict[type, type] = {inspect.ListType: list, inspect.DictType: dict, inspect.StructType: dict}
 
 
@@ -126,7 +127,11 @@ def _checked_keys(table: Mapping[str, object], kinds: Mapping[str, inspect.Type]
                 "algorithm",
                 "episodes",
             )
-            cure = "Put it under a [training] line." if is_misplaced else suggest(key, kinds)
+            cure = (
+                "Put it under a [training] line."
+                if is_misplaced
+                else suggest(OTHER_NAMES.get(key, key), kinds)
+            )
             raise ExplorerError(f"unknown key '{typed}'", cure)
         if key in checked:
             raise ExplorerError(f"the key '{key}' is given twice", "Keep one of them.")

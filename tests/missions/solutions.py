@@ -90,12 +90,12 @@ SOLUTIONS = {
     "two-minds": (drawing(EDGE, INLAND, EDGE, INLAND), drawing(*[EDGE] * 4)),
     "knows-best-falls-most": (choosing("use sarsa"), choosing("raise episodes", "raise alpha", "use dyna-q")),
     "nerves-of-steel": ("L" * 6 + "E", "E"),
-    "breadcrumbs": ("UR__RRRRR__E", "RRRR_EEEEE"),
+    "breadcrumbs": ("UR__RRRRR__E", "R_ER_ER_ER_ER_E"),
     "paid-by-the-hour": (choosing(NEVER, "goal", NEVER, "goal"), choosing(*["goal"] * 4)),
     "the-lure": (perfect, always_right),
     "same-cell": (pointing("right", "up", "right", "up"), pointing(*["right"] * 4)),
     "outplayed": (perfect, always_right),
-    "off-the-scent": ("URR__DDRR__E", "RRRRRR_EEEEE"),
+    "off-the-scent": ("URR__DDRR__E", "RRRRR_ER_ER_EL_EL_E"),
 }
 
 

@@ -12,6 +12,7 @@ from tests.ui.pilot import running
 from tui_explorer.missions.catalogue import campaign
 from tui_explorer.missions.kinds import KINDS
 from tui_explorer.play.player import Player
+from tui_explorer.ui.screens.missions.contest import open_contest
 from tui_explorer.ui.screens.missions.kinds import screen_for
 from tui_explorer.ui.screens.missions.listing import MissionsScreen
 
@@ -99,6 +100,19 @@ async def test_the_preview_follows_the_dial(player):
         for notches, prize in ((0, "coin"), (7, "purse"), (3, "goal")):
             await app.press("right " * notches)
             assert f"It ends at the {prize}" in app.text
+
+
+async def test_a_contest_with_no_number_is_on_a_map_that_is_new(player):
+    async with running(player, "first-steps") as app:
+        open_contest(app.app.screen)
+        await app.press("enter down")
+        assert "Cave 1" in app.text
+        await app.press("r")
+        assert "Cave 2" in app.text
+        await app.press("q")
+        open_contest(app.app.screen)
+        await app.press("enter")
+        assert "Cave 2" in app.text
 
 
 async def test_nothing_is_locked(player):

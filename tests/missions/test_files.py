@@ -56,6 +56,23 @@ def test_any_edit_gives_a_mission_or_a_message(tmp_path, mission, start, cut, ty
         )
 
 
+@pytest.mark.parametrize("mission", campaign(), ids=lambda mission: mission.id)
+def test_check_passes_the_shipped_missions(tmp_path, mission):
+    assert cli_json("check", written(tmp_path, FILES[mission.id]))["par"] == mission.solver.par
+
+
+@pytest.mark.parametrize(
+    ("mission_id", "old", "new", "words"),
+    [
+        ("the-optimist", "[20, 16, 14]", "[20, 16, 3]", "the best possible is 14"),
+        ("the-optimist", "reward = 4", "reward = -4", "doing nothing earns a star"),
+        ("creature-of-habit", "{ epsilon = 0.9 }, ", "", "nothing on offer works"),
+    ],
+)
+def test_check_finds_a_mission_that_cannot_be_won_or_lost(tmp_path, mission_id, old, new, words):
+    assert words in refusal("check", written(tmp_path, FILES[mission_id].replace(old, new)))
+
+
 def test_results_follow_the_task_and_not_its_words(tmp_path):
     def fingerprint(old, new):
         return read_mission(written(tmp_path, FILES["itchy-feet"].replace(old, new)), "mine").fingerprint

@@ -44,14 +44,19 @@ def levels(as_json: bool) -> None:
 @click.argument("level")
 @json_flag
 def check(level: str, as_json: bool) -> None:
-    """Check a level, and find its par."""
+    """Check a level or a mission file, and find its par."""
+    from tui_explorer.missions.catalogue import is_mission_file, read_mission
     from tui_explorer.planning.solver import Solver
     from tui_explorer.storage.catalogue import load_level
 
-    loaded = load_level(level)
+    mission = read_mission(Path(level), Path(level).stem) if is_mission_file(Path(level)) else None
+    loaded = mission.level if mission else load_level(level)
     with located(level):
         loaded.check_winnable()
     with progress_bar("Solving") as progress:
+        if mission:
+            with located(level):
+                mission.audit(progress)
         solver = Solver(loaded, progress)
         if loaded.spec.training.gamma is not None:
             solver.check_converges(loaded.spec.training.gamma)

@@ -35,6 +35,13 @@ def read_mission(path: Path, mission_id: str) -> Mission[Any]:
         return Mission(mission_id, spec, level, attempt)
 
 
+def is_mission_file(path: Path) -> bool:
+    with suppress(ExplorerError):
+        keys = set(map(forms.key_name, forms.parse_toml(files.read_text(path)))) if path.suffix else set()
+        return not keys.isdisjoint(("kind", "brief", "stars"))
+    return False
+
+
 def grid_of(given: str | dict[str, Any], level_id: str, folder: Path) -> GridLevel:
     if isinstance(given, dict):
         level = level_from(given, level_id)

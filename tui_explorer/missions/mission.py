@@ -66,6 +66,9 @@ class Mission(Generic[Kind]):
     def attempt(self, seed: int) -> "Attempt[Kind]":
         return self._attempt(self, seed)
 
+    def audit(self, progress: Progress) -> None:
+        self._attempt.audit(self, progress)
+
     def settings(self, changes: Options | None = None, seed: int = 0) -> Settings:
         return resolve(self.level, (changes or Options()).over(self.spec.training).changed({"seed": seed}))
 
@@ -138,11 +141,27 @@ class Attempt(Generic[Kind]):
     def check(cls, mission: Mission[Kind]) -> None:
         """Refuse a file that could not be played."""
 
+    @classmethod
+    def audit(cls, mission: Mission[Kind], progress: Progress) -> None:
+        """A slower check, for its author: that it can be won, and not by doing nothing."""
+
     def prepare(self, progress: Progress) -> None:
         """Whatever must be worked out before the first key."""
 
     def solver(self, progress: Progress) -> Solver:
         return self.mission.solver.reporting_to(progress)
+
+
+def check_range(mission: Mission[Kind], idle: Outcome | None, best: float | None) -> None:
+    if idle and mission.stars(idle.measure):
+        raise ExplorerError(
+            "doing nothing earns a star", "Make the start worse, or the bounds stricter.", "stars"
+        )
+    if mission.stars(best) < 3:
+        problem = "nothing on offer works" if best is None else f"the best possible is {number(best)}"
+        raise ExplorerError(
+            f"three stars cannot be earned: {problem}", "Change the choices or the bounds.", "stars"
+        )
 
 
 def needs_certainty(mission: Mission[Kind]) -> None:

@@ -9,7 +9,7 @@ from tui_explorer.errors import ExplorerError
 from tui_explorer.missions.mission import Attempt, Measure, Mission, Outcome, Spec
 from tui_explorer.missions.trials import SEEDS, Aim, Trial, Verdict, check_length, judge, run_trial
 from tui_explorer.progress import Progress
-from tui_explorer.text import counted, number
+from tui_explorer.text import counted
 from tui_explorer.world.grid import Cell, GridLevel
 from tui_explorer.world.model import Reward
 from tui_explorer.world.tiles import TileSpec
@@ -30,6 +30,7 @@ class Bait(Attempt[BaitSpec]):
     def __init__(self, mission: Mission[BaitSpec], seed: int) -> None:
         super().__init__(mission, seed)
         self.placed: dict[Cell, int] = {}  # the kind of token, by its place in the spec
+        self._as_run = dict(self.placed)
         self.baited = self.level
         self.trial: Trial | None = None  # the latest run
         self.verdicts: list[Verdict] = []  # the first is without bait
@@ -70,13 +71,19 @@ class Bait(Attempt[BaitSpec]):
         typical = verdict.passes.index(verdict.passed > SEEDS / 2)
         self.trial = run_trial(solver, settings.but(seed=typical), self.baited)
         self.verdicts.append(verdict)
+        self._as_run = dict(self.placed)
         return verdict
+
+    @property
+    def is_as_run(self) -> bool:
+        """Whether the tokens lie as they did for the latest run."""
+        return self.placed == self._as_run
 
     def run(self, progress: Progress) -> None:
         verdict, first, tokens = self._run(progress), self.verdicts[0], len(self.placed)
         runs = len(self.verdicts) - 1
         facts: dict[str, float | str] = {name: getattr(verdict, name) for name in self.FACTS[2:5]}
         facts |= {"tokens": tokens, "runs": runs, "first_score": first.score, "first_passed": first.passed}
-        story = f"With {counted(tokens, 'token')}, {verdict.story} Without bait they averaged {number(first.score, 2)}."
+        story = f"With {counted(tokens, 'token')}, {verdict.story}"
         if verdict.is_enough or runs >= self.spec.runs:
             self.outcome = Outcome(tokens if verdict.is_enough else None, story, facts)

@@ -66,7 +66,6 @@ class Blind(Attempt[Spec]):
         if not is_best:
             best = number(max(self.scores))
             story = f"In {counted(episodes, 'episode')} your best was {best}, and {number(self._par)} is possible."
-        story += f" {self._starred} of your {moves} moves took a starred door."
         facts: dict[str, float | str] = {
             "episodes": episodes,
             "moves": moves,

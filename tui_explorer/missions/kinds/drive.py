@@ -8,7 +8,7 @@ from tui_explorer.world.game import Game
 
 
 class Drive(Attempt[Spec]):
-    MEASURE = Measure("cost of mistakes")
+    MEASURE = Measure("points lost to mistakes")
     FACTS = ("score", "par", "mistakes", "luck", "moves", "slips")
 
     def __init__(self, mission: Mission[Spec], seed: int) -> None:
@@ -23,7 +23,7 @@ class Drive(Attempt[Spec]):
         """Mistakes leave luck out, so a good game that the dice spoiled still earns its stars."""
         game, review = self.game, review_game(self.game, self.solver(progress))
         story = f"You scored {number(game.score, 2)} in {counted(len(game.moves), 'move')}"
-        story += f", and par is {number(review.par, 2)}."
+        story += f", and the best that anyone can expect (par) is {number(review.par, 2)}."
         if review.mistakes:
             place, worst = max(enumerate(review.verdicts, 1), key=lambda each: each[1].cost)
             chosen, best = (self.level.model.actions[action] for action in (worst.move.action, worst.best))

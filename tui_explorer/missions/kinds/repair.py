@@ -3,7 +3,7 @@
 import random
 
 from tui_explorer.errors import ExplorerError, located
-from tui_explorer.missions.mission import Attempt, Measure, Mission, Outcome, Spec
+from tui_explorer.missions.mission import Attempt, Measure, Mission, Outcome, Spec, check_range
 from tui_explorer.missions.trials import SEEDS, Aim, Trial, Verdict, check_length, judge, run_trial
 from tui_explorer.progress import Progress
 from tui_explorer.text import counted, listed, setting
@@ -38,6 +38,12 @@ class Repair(Attempt[RepairSpec]):
             with located("fixes"):
                 settings = mission.settings(fix)
             check_length(settings, mission.level)
+
+    @classmethod
+    def audit(cls, mission: Mission[RepairSpec], progress: Progress) -> None:
+        attempt = cls(mission, 0)
+        idle, *cures = (attempt._run(fix, progress).is_enough for fix in (Options(), *attempt.fixes))
+        check_range(mission, Outcome(0 if idle else None, "", {}), 1 if any(cures) else None)
 
     def wording(self, fix: Options) -> str:
         """It tells which way a setting goes, and not from where: that is for the symptoms to show."""

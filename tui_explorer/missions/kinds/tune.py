@@ -3,7 +3,7 @@
 from typing import Literal
 
 from tui_explorer.errors import ExplorerError, located
-from tui_explorer.missions.mission import Attempt, Measure, Mission, Outcome, Spec
+from tui_explorer.missions.mission import Attempt, Measure, Mission, Outcome, Spec, check_range
 from tui_explorer.missions.trials import ENOUGH, Aim, Trial, Verdict, check_length, judge, run_trial
 from tui_explorer.progress import Progress
 from tui_explorer.text import setting
@@ -64,6 +64,20 @@ class Tune(Attempt[TuneSpec]):
                 settings = mission.settings(Options.of(**{spec.dial: value}))
             check_length(settings, mission.level)
 
+    @classmethod
+    def audit(cls, mission: Mission[TuneSpec], progress: Progress) -> None:
+        attempt, outcomes = cls(mission, 0), []
+        for place in range(len(mission.spec.values)):
+            attempt.place = place
+            attempt.judge(progress)
+            outcomes.append(attempt.outcome)
+        measures = [each.measure for each in outcomes if each and each.measure is not None]
+        check_range(
+            mission,
+            outcomes[attempt._first],
+            (max if mission.measure.more_is_better else min)(measures, default=None),
+        )
+
     @property
     def value(self) -> float:
         return self.spec.values[self.place]
@@ -97,7 +111,7 @@ class Tune(Attempt[TuneSpec]):
             spec.want, self.value
         )
         if spec.want != "high-score" and not verdict.is_enough:
-            measure, story = None, f"{story} It takes {ENOUGH}."
+            measure, story = None, f"{story} At least {ENOUGH} must pass."
         elif self._is_timed:
             story += f" They needed {verdict.episodes} episodes on average."
         facts: dict[str, float | str] = {name: getattr(verdict, name) for name in self.FACTS[1:5]}

@@ -159,7 +159,9 @@ class GridView:
         elif scene.agent:
             items += heat_legend(scene.agent, level)
         else:
-            items.append([(f"move {signed(level.spec.step_reward)}", "muted")])
+            items.append(
+                [(f"move {signed(cost)}" if (cost := level.spec.step_reward) else "moves are free", "muted")]
+            )
         return items
 
 

@@ -120,6 +120,7 @@ class Form(Dialog[Answer]):
                 if value != values[name]:
                     self._untouched[name] = values[name]
                     self._fill(name, values[name])
+            self.query_one("#problem", Static).update("")
             self._fold.update(Content(f"\n↓ More: {self._folded_away(self._typed())}"))
 
     def action_submit(self) -> None:

@@ -6,7 +6,6 @@ from textual.app import ComposeResult
 from textual.containers import Center
 
 from tui_explorer.play.opening import Opening, Step
-from tui_explorer.ui import commands
 from tui_explorer.ui.commands import ALSO_LETTERS, ARROWS, ENTER, Command
 from tui_explorer.ui.pane import Pane
 from tui_explorer.ui.presenters import presenter_for
@@ -30,7 +29,7 @@ class OpeningScreen(Page):
         You can play it again from the home screen.
     """
     OFFERS = (WALK, GO_ON, TRAIN)
-    LEAVE = commands.BACK._replace(keys="escape,q", title="Skip", help="Skip the rest of the opening")
+    LEAVE = Command("leave", "escape,q", "Skip", "Skip the rest of the opening")
 
     def __init__(self) -> None:
         super().__init__()
@@ -83,7 +82,7 @@ class OpeningScreen(Page):
         clock = count(0, seconds)
 
         def tick() -> None:
-            if not self.opening.train(round(seconds * min(10 * SPEED_UP ** next(clock), TOP_SPEED))):
+            if not self.opening.train(round(seconds * min(25 * SPEED_UP ** next(clock), TOP_SPEED))):
                 timer.stop()
             self.explorer.request_redraw()
 

@@ -54,7 +54,12 @@ def settings_form(
         facts += [f"{each.name.replace('_', ' ')} {settings[each.name]}" for each in settings.method.settings]
         facts += [f"Q starts at {setting(settings.initial_q)}"]
         facts += [f"{short_count(settings.steps)} steps"] if settings.steps else []
-        return ", ".join(filter(None, facts))
+        listed = ", ".join(filter(None, facts))
+        return (
+            f"with alpha or epsilon set, the rest are the textbook's: {listed}"
+            if read(typed).has_rates
+            else listed
+        )
 
     values = shown({})
     fields = [field(name) for name in dict.fromkeys((*IN_SIGHT, *all_settings()))]

@@ -46,4 +46,4 @@ class ScoreView:
         gap = number(abs(yours - self.agent))
         leader = "You lead" if yours > self.agent else "Agent leads"
         lead = "It's a tie!" if gap == "0" else f"{leader} by {gap}."
-        return f"{lead} Press v to race it." if self.can_race else lead
+        return f"{lead} v races it." if self.can_race else lead

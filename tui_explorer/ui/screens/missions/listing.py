@@ -42,7 +42,11 @@ class MissionsScreen(Page):
         return TitleBar(("Missions",), "{}/{} ★".format(*self.campaign.stars()))
 
     def hint(self) -> str:
-        return f"Skipped {self.campaign.problems[0]}" if self.campaign.problems else ""
+        return (
+            f"Skipped {self.campaign.problems[0]}"
+            if self.campaign.problems
+            else star_line(self._missions[self._place])
+        )
 
     def draw(self) -> None:
         records, rows, self._rows = self.campaign.records, [], []
@@ -55,12 +59,12 @@ class MissionsScreen(Page):
         self.show("missions", Listing(rows, self._rows.index(self._place)), "Missions")
 
         mission = self._missions[self._place]
-        notes: list[Line] = [[(plain(mission.spec.brief), "")], [], [(star_line(mission), "muted")]]
+        notes: list[Line] = [[(plain(mission.spec.brief), "")]]
         if (best := records.best(mission)) is not None:
             notes.append([(f"Your best: {number(best)}", "success")])
         is_secret = mission.kind == "blind" or getattr(mission.spec, "fog", False)
         scene = Scene(mission.level, known=frozenset() if is_secret else None, is_bare=True)
-        self.show("preview", Stack(presenter_for(mission.level).board(scene), notes, rows=8), mission.title)
+        self.show("preview", Stack(presenter_for(mission.level).board(scene), notes, rows=6), mission.title)
 
     def action_choose(self, direction: int) -> None:
         step, chapters = commands.forward(direction), [each.chapter for each in self._missions]

@@ -41,7 +41,9 @@ class WatchedMission(MissionScreen[Kind]):
         self.walk: Game | None = None
 
     def act_out(self, frames: Sequence[Agent], walk: Game) -> None:
-        states = [walk.start, *(move.next_state for move in walk.moves[:LONGEST_WALK])]
+        states = [
+            move.state for move in walk.moves[:LONGEST_WALK]
+        ]  # it stops short, or it would hide its prize
         self._scenes = [Scene(walk.level, agent=frame) for frame in frames[:-1]]
         self._scenes += [Scene(walk.level, agent=frames[-1], rival=state) for state in states]
         self.walk = walk
@@ -306,4 +308,8 @@ class BaitScreen(WatchedMission[Bait]):
         self.act(partial(self.play.toggle, self._cell))
 
     def confirm(self) -> None:
-        self.work(self.play.run, self.prepared)
+        if self.play.is_as_run:
+            self.prepared()
+            self.message = "That is the same run. Place or move a token to change it."
+        else:
+            self.work(self.play.run, self.prepared)
