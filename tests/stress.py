@@ -8,6 +8,7 @@ from contextlib import suppress
 import pexpect
 
 from tests.terminal import GAME, Terminal
+from tui_explorer.missions.catalogue import campaign
 from tui_explorer.storage.catalogue import COURSE
 
 ESCAPE = "\x1b[27u"  # a bare one would join the key after it
@@ -40,9 +41,17 @@ KEYS_PER_START = 2500
 def stress(keys, seed, folder):
     """Returns the end of the output of each crash."""
     dice, crashes = random.Random(seed), []
+    missions = [f"mission {each.id}" for each in campaign()]
     while keys > 0:
         start = dice.choice(
-            [*COURSE, "", "", "lab two-hours --name Stress --hand-in " + f"{folder}/stress.json"]
+            [
+                *COURSE,
+                *missions,
+                "",
+                "",
+                "daily",
+                "lab two-hours --name Stress --hand-in " + f"{folder}/stress.json",
+            ]
         )
         with Terminal(*GAME, *start.split(), "--seed", seed, TUI_EXPLORER_HOME=folder) as game:
             child, output = game.child, b""

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar, cast
 
 from tui_explorer.missions.mission import Attempt, Mission
 from tui_explorer.missions.trials import ending_of
+from tui_explorer.play.job import Job
 from tui_explorer.play.session import next_seed
 from tui_explorer.progress import Progress
 from tui_explorer.text import counted, number, plain
@@ -35,9 +36,8 @@ class MissionScreen(Page, Generic[Kind]):
         super().__init__()
         self.mission, self._screen_for, self.campaign = mission, screen_for, self.session.player.campaign
         self.animation = Animation(self)
-        self.play: Kind = self._new_attempt(
-            next_seed(self.session.seed, 100 * self.campaign.records.attempts(mission))
-        )
+        self._job: Job | None = None
+        self._begin(next_seed(self.session.seed, 100 * self.campaign.records.attempts(mission)))
 
     # What a kind fills in.
 
@@ -68,12 +68,11 @@ class MissionScreen(Page, Generic[Kind]):
 
     # What every mission does.
 
-    def _new_attempt(self, seed: int) -> Any:
+    def _begin(self, seed: int) -> None:
         self._hints, self._is_recorded, self._best = 0, False, self.campaign.records.best(self.mission)
         self._typed_ahead: list[Callable[[], object]] | None = []
-        self.play = self.mission.attempt(seed)  # type: ignore[assignment]
+        self.play = cast(Kind, self.mission.attempt(seed))
         self.reset()
-        return self.play
 
     def on_mount(self) -> None:
         self._prepare()
@@ -100,9 +99,7 @@ class MissionScreen(Page, Generic[Kind]):
 
     @property
     def is_busy(self) -> bool:
-        return any(job is self._job for job in self.jobs.running)
-
-    _job: object = None
+        return self._job in self.jobs.running
 
     def work(self, slow: Callable[[Progress], None], then: Callable[[], object] = lambda: None) -> None:
         def done(_: None) -> None:
@@ -161,7 +158,7 @@ class MissionScreen(Page, Generic[Kind]):
 
     def action_retry(self) -> None:
         self.animation.stop()
-        self._new_attempt(next_seed(self.play.seed, 100))
+        self._begin(next_seed(self.play.seed, 100))
         self._prepare()
 
     def action_enter(self) -> None:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from tui_explorer.missions.mission import Mission
-from tui_explorer.ui.screens.missions import walking, watching
+from tui_explorer.ui.screens.missions import bait, call, repair, tune, walking
 from tui_explorer.ui.screens.missions.base import MissionScreen
 
 SCREENS: dict[str, type[MissionScreen[Any]]] = {
@@ -11,10 +11,10 @@ SCREENS: dict[str, type[MissionScreen[Any]]] = {
     "blind": walking.BlindScreen,
     "coach": walking.CoachScreen,
     "duel": walking.DuelScreen,
-    "call": watching.CallScreen,
-    "tune": watching.TuneScreen,
-    "repair": watching.RepairScreen,
-    "bait": watching.BaitScreen,
+    "call": call.CallScreen,
+    "tune": tune.TuneScreen,
+    "repair": repair.RepairScreen,
+    "bait": bait.BaitScreen,
 }
 
 
