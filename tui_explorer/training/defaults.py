@@ -75,6 +75,8 @@ def _alpha(model: Model, recipe: Recipe, least: float) -> dict[str, object]:
     first, last = (rate if model.deterministic else rate / survey.stakes for rate in recipe.alpha)
     margin = recipe.margin if model.deterministic or survey.has_peril else 3 * recipe.margin
     haste = max(margin * least / first, 1)
+    if model.deterministic and haste < 1.1:  # the length was only rounded, and 0.5 reads better than 0.51
+        haste = 1
     return _falling("alpha", min(first * haste, HIGHEST_ALPHA), min(last * haste, HIGHEST_ALPHA))
 
 

@@ -4,20 +4,21 @@ from collections.abc import Hashable
 
 from tui_explorer.training.agent import Agent
 
-FRAMES, FRAME_SECONDS = 3, 0.15
+FRAMES, SECONDS = 3, 0.45
 
 
 class Effects:
     def __init__(self) -> None:
         self.wait: float | None = None  # until the next frame, if one is due
+        self._most_frames = FRAMES
         self._now: float | None = None  # with no clock, every effect is already over
         self._started: dict[str, tuple[Hashable, float | None]] = {}
 
-    def tick(self, now: float) -> None:
+    def tick(self, now: float, most_frames: int = FRAMES) -> None:
         """Call this before each painting."""
-        self._now, self.wait = now, None
+        self._now, self.wait, self._most_frames = now, None, most_frames
 
-    def frame(self, name: str, event: Hashable) -> int | None:
+    def frame(self, name: str, event: Hashable, frames: int = FRAMES) -> int | None:
         """Counts from 0 each time `event` changes, and is None once the effect is over."""
         before, start = self._started.get(name, (event, None))  # what was there at first is not news
         if event != before:
@@ -25,14 +26,15 @@ class Effects:
         self._started[name] = event, start
         if event is None or start is None or self._now is None:
             return None
-        frame, past = divmod(self._now - start, FRAME_SECONDS)
-        if frame >= FRAMES:
+        seconds = SECONDS / min(frames, self._most_frames)
+        if self._now - start >= SECONDS:
             return None
-        self.wait = min(FRAME_SECONDS - past, self.wait or FRAME_SECONDS)
+        frame, past = divmod(self._now - start, seconds)
+        self.wait = min(seconds - past, self.wait or seconds)
         return int(frame)
 
 
 def flashes(effects: Effects, name: str, agent: Agent | None, state: int | None) -> bool:
     """The map and the table both ask this of the lit state, and so they flash together."""
     event = None if agent is None or state is None else (state, agent.q[state].tobytes())
-    return effects.frame(name, event) is not None
+    return effects.frame(name, event, frames=1) is not None
