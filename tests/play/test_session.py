@@ -73,6 +73,8 @@ def test_an_unfinished_game_resumes_unless_another_seed_is_asked_for(player):
     resumed.resume()
     other.resume(only_seed=9)
     assert (resumed.seed, resumed.game.moves, other.game.moves) == (5, session.game.moves, [])
+    make_moves(other, "U")  # typed ahead of the first frame
+    assert (resumed.has_just_resumed, other.has_just_resumed) == (True, False)
 
 
 def test_a_full_disk_is_reported_and_the_game_is_stored_once_there_is_room(player):

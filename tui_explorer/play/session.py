@@ -46,6 +46,7 @@ class Session:
         self.game = Game(level, seed)
         self.own_table = OwnTable(level, self.settings)
         self._runs_at_finish = 0
+        self._resumed: tuple[Game, int] | None = None  # with the number of moves that it came back with
         self.helped: WeakSet[Game] = WeakSet()  # the games during which the solver's answer was shown
         self._answers_shown: set[str] = set()  # of which levels
         self._rivals = Rivals(self.workers, lambda: self.blank, self.unfinished)
@@ -91,6 +92,10 @@ class Session:
         """Whether the game is over, and no run has been started since."""
         return self.game.over and self._runs_at_finish == self.workers.started
 
+    @property
+    def has_just_resumed(self) -> bool:
+        return bool(self.game.moves) and self._resumed == (self.game, len(self.game.moves))
+
     @cached_property
     def blank(self) -> Agent:
         """The table that every learner starts from."""
@@ -113,6 +118,7 @@ class Session:
         if (saved := self.unfinished.kept(self.mode, SavedGame)) and only_seed in (None, saved.seed):
             with suppress(ExplorerError):
                 self.game = Game(self.level, saved.seed, saved.actions, saved.second)
+                self._resumed = self.game, len(self.game.moves)
                 if saved.helped:
                     self.helped.add(self.game)
                 self._rivals.resume(self.level)

@@ -78,7 +78,7 @@ class PlayScreen(Page):
         has_rival = snapshot is not None and snapshot.status not in ("stopped", "loaded")
         if self.session.fog and not self.session.agent_hidden and not has_rival:
             self.session.train(speed=FULL_SPEED)
-        is_resumed = bool(self.session.game.moves)
+        is_resumed = self.session.has_just_resumed
         self.message = "Your unfinished game is back. Press r for a new one." if is_resumed else ""
         if self.session.unfinished.kept("draft", GridSpec):
             self.message = "You have a draft of this level in the editor. Press E to go on with it."
