@@ -61,8 +61,8 @@ class Pane(Widget):
         width, height = self._canvas.width, self._canvas.height = self.size
         effects = self._canvas.effects
         if not self.app.is_headless:  # with nobody to watch, a screen's text does not depend on the time
-            is_shared = cast(ExplorerApp, self.app).player.limits.hosted  # a class needs the cores for its keys
-            effects.tick(time.monotonic(), 1 if is_shared else FRAMES)
+            is_shared = cast(ExplorerApp, self.app).player.limits.hosted
+            effects.tick(time.monotonic(), 1 if is_shared else FRAMES)  # a class needs the cores for keys
         lines = self._view.paint(self._canvas) if self._view and width >= SMALLEST_WIDTH and height else []
         self._lines = [fit(line, width) for line in [*lines, *[[]] * height][:height]]
         if self._next_frame:
