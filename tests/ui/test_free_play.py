@@ -89,7 +89,7 @@ async def test_dials_turn_take_numbers_and_the_rest_unfolds(player):
         await app.press("down left down left left 0 . 7 7 right down down left left down")
         assert "alpha schedule" in app.text
         await app.press("right enter")
-        wanted = Options(alpha=0.5, alpha_schedule="linear", gamma=0.8, episodes=1000, seed=1)
+        wanted = Options(alpha=0.4, alpha_schedule="linear", gamma=0.8, episodes=1000, seed=1)
         assert app.session.workers.selected.asked == wanted
         await app.press("T ctrl+r enter")
         assert app.session.workers.selected.asked == wanted
