@@ -8,14 +8,12 @@ from typing import Any
 from tui_explorer import files, forms
 from tui_explorer.errors import ExplorerError, located, suggest
 from tui_explorer.missions.kinds import KINDS
-from tui_explorer.missions.mission import Mission
+from tui_explorer.missions.mission import MOST_STATES, Mission
 from tui_explorer.storage.catalogue import SHIPPED, load_level
 from tui_explorer.storage.home import Home
 from tui_explorer.world.grid import GridLevel
 from tui_explorer.world.level import Level
 from tui_explorer.world.level_file import SUFFIXES, level_from
-
-MOST_STATES = 5000
 
 
 def read_mission(path: Path, mission_id: str) -> Mission[Any]:

@@ -19,6 +19,7 @@ from tui_explorer.world.model import Reward
 from tui_explorer.world.options import Options
 
 FACT = re.compile(r"\{([^{}]*)\}")
+MOST_STATES = 5000
 LONGEST_BRIEF, LONGEST_CARD = 150, 330  # two lines, and five, at 80 columns
 
 

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from tui_explorer.coaching.measured import Checkpoint, MeasuredRun, episodes_to_reach
 from tui_explorer.errors import ExplorerError
+from tui_explorer.missions.goal import SLACK
 from tui_explorer.planning.solver import Solver, lowest_par
 from tui_explorer.text import number
 from tui_explorer.training.agent import Agent
@@ -80,7 +81,7 @@ def judge(
     solver: Solver, settings: Settings, aim: Aim, level: Level | None = None, timed: bool = False
 ) -> Verdict:
     trials = [run_trial(solver, settings.but(seed=seed), level, timed) for seed in range(SEEDS)]
-    least = lowest_par(solver.model, solver.par) if aim.score is None else aim.score - 1e-9
+    least = lowest_par(solver.model, solver.par) if aim.score is None else aim.score - SLACK
     if aim.training_score is None:
         passes = [trial.score >= least for trial in trials]
     else:
@@ -93,6 +94,11 @@ def judge(
             fmean(episodes_to_reach(list(each.checkpoints), least) or each.agent.episodes for each in trials)
         ),
     )
+
+
+def typical_trial(solver: Solver, settings: Settings, verdict: Verdict, level: Level | None = None) -> Trial:
+    """The first of the judged runs that went as most of them did."""
+    return run_trial(solver, settings.but(seed=verdict.passes.index(verdict.passed > SEEDS / 2)), level)
 
 
 def film(level: Level, settings: Settings, steps: int) -> Sequence[Agent]:

@@ -8,11 +8,9 @@ from tui_explorer.missions.catalogue import all_missions
 from tui_explorer.missions.evidence import Result, add_work
 from tui_explorer.missions.mission import Attempt, Mission
 from tui_explorer.missions.records import Records
-from tui_explorer.play.write_queue import WriteQueue
+from tui_explorer.play.write_queue import COMMIT_PATIENCE, WriteQueue
 from tui_explorer.storage.home import Home
 from tui_explorer.storage.scorebook import Scorebook
-
-COMMIT_PATIENCE = 0.5
 
 
 class Campaign:

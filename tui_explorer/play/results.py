@@ -7,12 +7,11 @@ from weakref import WeakKeyDictionary, WeakSet
 from tui_explorer.coaching.review import Review, review_game
 from tui_explorer.planning.solver import Solver
 from tui_explorer.play.player import Player
+from tui_explorer.play.write_queue import COMMIT_PATIENCE
 from tui_explorer.progress import Progress, ignore
 from tui_explorer.storage.entries import Entry, medal_for
 from tui_explorer.storage.scorebook import Rating
 from tui_explorer.world.game import Game
-
-COMMIT_PATIENCE = 0.5
 
 
 class Finish(NamedTuple):

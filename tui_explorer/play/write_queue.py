@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from tui_explorer.errors import ExplorerError
 
 Write = Callable[[], object]
+COMMIT_PATIENCE = 0.5  # seconds that a screen waits for a write
 
 
 class WriteQueue:

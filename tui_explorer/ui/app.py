@@ -18,8 +18,8 @@ from textual.widget import Widget
 from tui_explorer.errors import ExplorerError
 from tui_explorer.play.job import Job
 from tui_explorer.play.player import Player
-from tui_explorer.play.results import COMMIT_PATIENCE
 from tui_explorer.play.session import Session
+from tui_explorer.play.write_queue import COMMIT_PATIENCE
 from tui_explorer.ui.filters import AsciiOnly, Colourless
 from tui_explorer.ui.jobs import Jobs
 from tui_explorer.ui.textual_internals import call_from_signal, driver_of

@@ -7,7 +7,7 @@ from msgspec import Meta
 
 from tui_explorer.errors import ExplorerError
 from tui_explorer.missions.mission import Attempt, Measure, Mission, Outcome, Spec
-from tui_explorer.missions.trials import SEEDS, Aim, Trial, Verdict, check_length, judge, run_trial
+from tui_explorer.missions.trials import Aim, Trial, Verdict, check_length, judge, typical_trial
 from tui_explorer.progress import Progress
 from tui_explorer.text import counted
 from tui_explorer.world.grid import Cell, GridLevel
@@ -68,8 +68,7 @@ class Bait(Attempt[BaitSpec]):
     def _run(self, progress: Progress) -> Verdict:
         solver, settings = self.solver(progress), self.mission.settings()
         verdict = judge(solver, settings, self.spec.aim, self.baited)
-        typical = verdict.passes.index(verdict.passed > SEEDS / 2)
-        self.trial = run_trial(solver, settings.but(seed=typical), self.baited)
+        self.trial = typical_trial(solver, settings, verdict, self.baited)
         self.verdicts.append(verdict)
         self._as_run = dict(self.placed)
         return verdict

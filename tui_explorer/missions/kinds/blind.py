@@ -3,6 +3,7 @@
 import random
 
 from tui_explorer.errors import ExplorerError
+from tui_explorer.missions.goal import SLACK
 from tui_explorer.missions.mission import Attempt, Measure, Mission, Outcome, Spec, needs_certainty
 from tui_explorer.progress import Progress
 from tui_explorer.text import counted, number
@@ -54,7 +55,7 @@ class Blind(Attempt[Spec]):
         if not self.game.over:
             return
         self.scores.append(self.game.score)
-        is_best = self.game.succeeded and self.game.score >= self._par - 1e-9
+        is_best = self.game.succeeded and self.game.score >= self._par - SLACK
         if is_best or len(self.scores) >= self.spec.stars[0]:
             self._finish(is_best)
         else:

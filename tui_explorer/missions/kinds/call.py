@@ -8,6 +8,7 @@ from msgspec import Struct
 from tui_explorer.errors import ExplorerError, located
 from tui_explorer.missions.mission import (
     LONGEST_BRIEF,
+    MOST_STATES,
     Attempt,
     Measure,
     Mission,
@@ -50,6 +51,10 @@ class Reveal(NamedTuple):
     is_right: bool
 
 
+def route_in_words(game: Game) -> str:
+    return f"{counted(len(game.moves), 'move')} for {number(game.score)}"
+
+
 def _level(mission: Mission[CallSpec], chosen: Round) -> GridLevel:
     level = level_from(msgspec.to_builtins(mission.level.spec) | chosen.level, mission.id)
     assert isinstance(level, GridLevel)
@@ -81,7 +86,7 @@ class Call(Attempt[CallSpec]):
         for count, each in enumerate(spec.rounds, 1):
             with located(f"rounds, item {count}"):
                 level = _level(mission, each)
-                level.check_fits(5000)
+                level.check_fits(MOST_STATES)
                 check_length(_settings(mission, each, level, 0), level)
                 if spec.ask == "value" and not 2 <= len(each.choices) <= 5:
                     raise ExplorerError("there is no real choice", "Give 2 to 5 numbers.", "choices")
@@ -133,7 +138,7 @@ class Call(Attempt[CallSpec]):
             answer = ending_of(game) or NEVER
             is_right = answer == self.choices[choice]
         else:
-            answer = f"{counted(len(game.moves), 'move')} for {number(game.score)}"
+            answer = route_in_words(game)
             is_right = (game.state, game.score) == (self.route.state, self.route.score)
         self.reveals.append(Reveal(list(film(self.level, settings, agent.steps)), game, answer, is_right))
 

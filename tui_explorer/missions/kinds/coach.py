@@ -1,5 +1,6 @@
 """Coach: walk, and the agent learns from those moves alone."""
 
+from tui_explorer.missions.goal import SLACK
 from tui_explorer.missions.mission import Attempt, Measure, Mission, Outcome, Spec, needs_certainty
 from tui_explorer.progress import Progress
 from tui_explorer.text import counted
@@ -63,7 +64,7 @@ class Coach(Attempt[CoachSpec]):
             "replays": self._replays,
             "route": len(solo.moves),
         }
-        if solo.succeeded and solo.score >= self._par - 1e-9:
+        if solo.succeeded and solo.score >= self._par - SLACK:
             story = f"After {counted(moves, 'lesson')} it can walk the best route, {len(solo.moves)} moves, by itself."
             self.outcome = Outcome(moves, story, facts)
         elif moves >= self.spec.stars[0]:

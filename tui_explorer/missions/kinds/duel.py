@@ -5,6 +5,7 @@ from typing import Annotated, NamedTuple
 from msgspec import Meta
 
 from tui_explorer.coaching.review import review_game
+from tui_explorer.missions.goal import SLACK
 from tui_explorer.missions.mission import Attempt, Measure, Mission, Outcome, Spec
 from tui_explorer.missions.trials import greedy_game
 from tui_explorer.planning.perfect import PerfectPlayer
@@ -17,7 +18,6 @@ from tui_explorer.world.game import Game
 from tui_explorer.world.options import Options
 
 RUNGS = (1, 10, 100, 1000)  # times the player's moves; above them is perfect play
-CLOSE = 1e-9
 
 
 class DuelSpec(Spec, frozen=True, kw_only=True):
@@ -84,7 +84,7 @@ class Duel(Attempt[DuelSpec]):
             *(self._learner(solver, times) for times in RUNGS),
             self._perfect(solver),
         ]
-        holds = [game.succeeded and game.score >= rival.game.score - CLOSE for rival in rivals]
+        holds = [game.succeeded and game.score >= rival.game.score - SLACK for rival in rivals]
         rung, skill = [*holds, False].index(False), review_game(game, solver).skill
         story = f"You scored {number(game.score, 2)}"
         story += ", and held off every rival." if all(holds) else self._loss(rivals[rung], skill, solver)
@@ -98,7 +98,7 @@ class Duel(Attempt[DuelSpec]):
         if not self.game.succeeded:  # that is bad luck only after good moves
             deserved = max(deserved, lowest_par(solver.model, solver.par))
             words = ", but only reaching the goal climbs the ladder."
-        if not self.level.model.deterministic and skill >= deserved - CLOSE:
+        if not self.level.model.deterministic and skill >= deserved - SLACK:
             mine, theirs = number(skill, 2), number(rival.expects, 2)
             words += f" You lost to the dice: your moves were worth {mine}, and its {theirs}."
         return words

@@ -4,7 +4,7 @@ import random
 
 from tui_explorer.errors import ExplorerError, located
 from tui_explorer.missions.mission import Attempt, Measure, Mission, Outcome, Spec, check_range
-from tui_explorer.missions.trials import SEEDS, Aim, Trial, Verdict, check_length, judge, run_trial
+from tui_explorer.missions.trials import SEEDS, Aim, Trial, Verdict, check_length, judge, typical_trial
 from tui_explorer.progress import Progress
 from tui_explorer.text import counted, listed, setting
 from tui_explorer.world.options import Options
@@ -63,9 +63,7 @@ class Repair(Attempt[RepairSpec]):
     def _run(self, fix: Options, progress: Progress) -> Verdict:
         solver, settings = self.solver(progress), self.mission.settings(fix)
         verdict = judge(solver, settings, self.spec.aim)
-        self.trial = run_trial(
-            solver, settings.but(seed=verdict.passes.index(verdict.passed > SEEDS / 2))
-        )  # a typical one
+        self.trial = typical_trial(solver, settings, verdict)
         return verdict
 
     def try_fix(self, place: int, progress: Progress) -> None:

@@ -2,8 +2,7 @@
 
 from functools import partial
 
-from tui_explorer.missions.kinds.call import Call
-from tui_explorer.text import counted, number
+from tui_explorer.missions.kinds.call import Call, route_in_words
 from tui_explorer.ui.commands import ARROWS, Command, forward
 from tui_explorer.ui.screens.missions.base import ALWAYS, GO_ON, walk_in_words
 from tui_explorer.ui.screens.missions.watched import CHOOSE, RUN, WatchedMission
@@ -43,11 +42,7 @@ class CallScreen(WatchedMission[Call]):
                     )
                 ]
             ]
-        call = (
-            play.choices[self.cursor]
-            if play.choices
-            else f"{counted(len(play.route.moves), 'move')} for {number(play.route.score)}"
-        )
+        call = play.choices[self.cursor] if play.choices else route_in_words(play.route)
         if self.is_acting:
             return [
                 [(f"Your call: {call}.", "bold")],
