@@ -139,9 +139,9 @@ def test_a_changed_value_flashes_in_the_map_and_the_table_together():
     assert flashing(1.49, 5) == [False, False]
 
 
-def test_on_a_terminal_an_effect_plays_and_clears_itself(home, tmp_path):
+def test_on_a_terminal_an_effect_plays_and_clears_itself(tmp_path):
     (tmp_path / "gem.txt").write_text("....\nS$.G")
-    with Terminal(*GAME, tmp_path / "gem.txt", "--seed", 1, TUI_EXPLORER_HOME=str(home)) as game:
+    with Terminal(*GAME, tmp_path / "gem.txt", "--seed", 1) as game:
         game.wait_for("q Quit")
         game.press("right")
         game.wait_for("Move 1 of")
