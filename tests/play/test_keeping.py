@@ -105,6 +105,6 @@ def test_a_worker_is_stopped_even_while_it_waits_for_the_solver(player, slow_sol
         heard.append(True)
         session.workers.selected.stop()
 
-    monkeypatch.setattr(player.limits.cpu, "rest", press_x)
+    monkeypatch.setattr(player.limits.cpu, "rest_behind_all", press_x)
     session.train(Options(gamma=1, steps=100)).wait()  # it first checks whether the values diverge
     assert (session.workers.snapshot.status, len(heard)) == ("stopped", 1)

@@ -4,7 +4,6 @@ import pytest
 
 from tui_explorer import ExplorerError
 from tui_explorer.lab.classroom import Classroom
-from tui_explorer.play.cpu import CpuShare
 from tui_explorer.server import login
 from tui_explorer.server.accounts import Accounts
 from tui_explorer.server.login import Admitted, Gate
@@ -60,17 +59,6 @@ async def test_of_two_who_take_one_name_at_once_only_one_gets_it(gate):
         await dialogue.asend("the-code")
     ends = await asyncio.gather(*[each.asend("secret") for each in dialogues], return_exceptions=True)
     assert {type(end) for end in ends} == {Admitted, ExplorerError}
-
-
-def test_training_time_is_shared_across_the_server(tmp_path, monkeypatch):
-    (ledger := tmp_path / "cpu").touch()
-    rests = []
-    monkeypatch.setattr("time.monotonic", lambda: 100.0)
-    monkeypatch.setattr("time.thread_time", lambda: 1.0)
-    monkeypatch.setattr("time.sleep", rests.append)
-    for _ in range(3):  # each has just used a second, of half a core for all
-        CpuShare(ledger, cores=0.5).rest()
-    assert rests == [1, 3, 5]
 
 
 async def test_a_name_that_was_removed_starts_afresh(gate, tmp_path):

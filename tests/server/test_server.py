@@ -153,34 +153,6 @@ async def test_a_process_that_dies_touches_nobody_else(host):
         await calm.wait_for("Move 1 of")
 
 
-CRASHING = """
-import sys
-from pathlib import Path
-from tui_explorer.lab.classroom import Classroom
-from tui_explorer.lab.lab_file import read_lab
-from tui_explorer.server import seat
-from tui_explorer.ui.screens.parts.training import Training
-Training.action_train = lambda self: 1 / 0
-seat._take_terminal = lambda ticket: None
-(room := Classroom.at(Path(sys.argv[1]))).cpu_ledger.touch()
-seat.sit(seat.Ticket(room, read_lab("course"), "sam", "", {"TERM": "xterm"}, 1))
-"""
-
-
-def test_a_crash_goes_to_the_log_and_not_to_the_student(tmp_path):
-    with Terminal(sys.executable, "-c", CRASHING, tmp_path) as game:
-        game.wait_for("Esc Skip")
-        game.press("q")
-        game.wait_for("Daily map")
-        game.press("enter")
-        game.wait_for("q Quit")
-        game.press("t")
-        game.child.expect(pexpect.EOF)
-    assert b"Sorry" in game.child.before
-    assert b"ZeroDivision" not in game.child.before
-    assert "ZeroDivision" in (tmp_path / "server.log").read_text()
-
-
 async def test_the_board_ranks_by_skill_for_students_and_the_instructor(host):
     async with host.student("zed") as best, host.student("amy") as second:
         await asyncio.gather(best.wait_for("q Quit"), second.wait_for("q Quit"))
@@ -263,7 +235,7 @@ def test_a_terminal_without_unicode_gets_ascii_whatever_its_locale_says(host):
 async def test_a_session_that_the_server_ends_leaves_no_mode_on(host):
     async with host.student("modes") as student:
         await student.wait_for("q Quit")
-        student.process.stdin.write(b"\x1b[?2048;2$y")  # Textual then asks for resize and pixel reports
+        student.process.stdin.write(b"\x1b[?2048;2$y")  # an offer of resize and pixel reports
         student.press("down")
         await student.wait_for("Move 1 of")
         cli("student", "reset", "modes", "--data", host.classroom.folder)

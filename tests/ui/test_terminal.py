@@ -53,6 +53,32 @@ def test_a_resize_redraws_everything():
             game.wait_for("You vs agent")
 
 
+@pytest.mark.parametrize(
+    ("level", "keys", "env"),
+    [
+        ("cliff", "up right right down up right", {}),
+        ("gems", "f t right down m ? q right m m down", {"NO_COLOR": "1"}),
+        ("ghost-pincer", "f t up right H q up", {"LC_ALL": "C", "TERM": "xterm"}),
+    ],
+)
+def test_printing_only_the_changes_leaves_what_a_whole_frame_would(level, keys, env):
+    def settled():
+        while game.watch(0.7):
+            pass
+        return [[game.screen.buffer[row][column] for column in range(80)] for row in range(24)]
+
+    with Terminal(*GAME, level, "--seed", 1, **env) as game:
+        game.wait_for("q Quit")
+        for key in keys.split():
+            game.press(key)
+            game.wait_for("done") if key == "t" else game.watch(0.1)
+        printed = settled()
+        game.screen.reset()
+        game.child.kill(signal.SIGWINCH)
+        game.wait_for("q Quit")
+        assert settled() == printed
+
+
 def test_no_color_sends_no_colour():
     with Terminal(*GAME, "cliff", NO_COLOR="1") as game:
         game.wait_for("q Quit")

@@ -1,13 +1,13 @@
 """Each private part of Textual that we use. After an upgrade, a failure here names the one that moved."""
 
 import asyncio
-import inspect
 import re
 from pathlib import Path
 
 import pytest
+from rich.segment import Segment
 from textual.app import App
-from textual.drivers import linux_driver
+from textual.strip import Strip
 from textual.widgets import Static
 
 from tui_explorer.ui import textual_internals as internals
@@ -35,8 +35,25 @@ async def test_screen_compositor():
         assert internals.screen_text(app) == "hello"
 
 
-def test_linux_driver_getincrementaldecoder():
-    assert 'getincrementaldecoder("utf-8")()' in inspect.getsource(linux_driver.LinuxDriver)
+def test_xterm_parser():
+    assert [key.key for key in internals.KeyParser().feed("a\x1b[A")] == ["a", "up"]
+
+
+async def test_app_notifications():
+    async with (app := Hello()).run_test() as pilot:
+        assert not internals.has_toasts(app)
+        app.notify("news")
+        await pilot.pause()
+        assert internals.has_toasts(app)
+
+
+async def test_widget_styles_cache():
+    async with (app := Hello()).run_test(size=(5, 1)):
+        internals.screen_text(app)
+        (widget := app.query_one(Static)).render_line = lambda y: Strip([Segment("later")])
+        assert internals.screen_text(app) == "hello"
+        internals.forget_lines(widget)
+        assert internals.screen_text(app) == "later"
 
 
 @pytest.mark.parametrize("in_worker", [False, True])

@@ -35,6 +35,13 @@ csv_option = click.option(
 )
 @click.option("--max-students", type=click.IntRange(1, 1000), default=100, show_default=True)
 @click.option("--idle-minutes", type=click.FloatRange(0.01, 10_000), default=30, show_default=True)
+@click.option(
+    "--processes",
+    type=click.IntRange(1, 1000),
+    default=25,
+    show_default=True,
+    help="Students have one each, and share when there are more students than this.",
+)
 @data_option
 def serve(
     host: str,
@@ -43,6 +50,7 @@ def serve(
     lab_name: str | None,
     max_students: int,
     idle_minutes: float,
+    processes: int,
     data: Path | None,
 ) -> None:
     """Let a class play over SSH."""
@@ -61,7 +69,8 @@ def serve(
         raise ExplorerError("--host and --code cannot be empty", "Give a value, or leave the option out.")
     classroom, lab = Classroom.at(data), read_lab(lab_name) if lab_name else None
     lab = lab or (classroom.load(Lab) if classroom.has(Lab) else read_lab("course"))
-    server = Server(classroom, lab, Setup(host, port, code and code.strip(), max_students, 60 * idle_minutes))
+    setup = Setup(host, port, code and code.strip(), max_students, 60 * idle_minutes, processes)
+    server = Server(classroom, lab, setup)
 
     def announce(actual_port: int) -> None:
         address = ipaddress.ip_address(socket.getaddrinfo(host, None)[0][4][0])

@@ -15,7 +15,6 @@ from tui_explorer.coaching.review import review_game
 from tui_explorer.errors import ExplorerError
 from tui_explorer.lab.lab_file import Lab, LabLevel
 from tui_explorer.lab.standing import Standing, no_standing, standing, work_in
-from tui_explorer.planning.solver import Solver
 from tui_explorer.storage.home import Home
 from tui_explorer.storage.scorebook import Scorebook
 
@@ -51,10 +50,6 @@ class Classroom:
     @property
     def log(self) -> Path:
         return self.folder / "server.log"
-
-    @property
-    def cpu_ledger(self) -> Path:
-        return self.folder / "cpu"
 
     def home(self, name: str) -> Home:
         return Home.at(self.folder / "students" / name)
@@ -93,7 +88,7 @@ class Mistakes:
 
     def __init__(self, classroom: Classroom, lab_level: LabLevel) -> None:
         self._classroom, self._lab_level, self.level = classroom, lab_level, lab_level.level()
-        self._solver = Solver(self.level)
+        self._solver = lab_level.solver()
         self._reviewed: dict[str, int] = {}
         self.count: Counter[int] = Counter()  # by state
 

@@ -17,7 +17,6 @@ from tui_explorer.lab.lab_file import Lab
 from tui_explorer.lab.standing import Standing, Work, no_standing, proof, standing
 from tui_explorer.lab.tasks import Answer, Training
 from tui_explorer.missions.evidence import stored_work
-from tui_explorer.planning.solver import Solver
 from tui_explorer.progress import Progress, ignore
 from tui_explorer.storage.scorebook import Scorebook
 from tui_explorer.text import plain
@@ -125,7 +124,7 @@ def grade_folder(lab: Lab, folder: Path, progress: Progress = ignore) -> list[St
 class Grader:
     def __init__(self, lab: Lab) -> None:
         self.lab = lab
-        self._solvers = {lab_level.fingerprint: Solver(lab_level.level()) for lab_level in lab.levels}
+        self._solvers = {lab_level.fingerprint: lab_level.solver() for lab_level in lab.levels}
         self._retrain = cache(self._score_of_run)
 
     def grade(self, body: Body) -> Standing:

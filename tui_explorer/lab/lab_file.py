@@ -1,6 +1,7 @@
 """Reading a lab file into a Lab, which carries its own copy of every level."""
 
 import math
+from functools import lru_cache
 from pathlib import Path
 
 from msgspec import Struct, field
@@ -48,7 +49,16 @@ class LabLevel(Struct, frozen=True):
     file: str = ""  # where it was read, unless it is a shipped level
 
     def level(self) -> Level:
-        return parse_level(self.source, self.id)
+        return self.solver().level
+
+    def solver(self) -> Solver:
+        """The same one each time, so that a server's students all share what it has worked out."""
+        return _solver_of(self.source, self.id)
+
+
+@lru_cache(maxsize=64)
+def _solver_of(source: str, level_id: str) -> Solver:
+    return Solver(parse_level(source, level_id))
 
 
 class Lab(Struct, frozen=True):

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from statistics import fmean
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from msgspec import Struct
 
@@ -60,6 +61,9 @@ class Verdict(NamedTuple):
         return f"{self.passed} of {SEEDS} robots passed, and they average {number(self.score, 2)}."
 
 
+_verdicts: WeakKeyDictionary[Level, dict[object, Verdict]] = WeakKeyDictionary()
+
+
 def check_length(settings: Settings, level: Level) -> None:
     if (settings.steps or (settings.episodes or 0) * level.model.max_moves) > MOST_STEPS:
         cure = "Give fewer steps or episodes, or lower max_moves."
@@ -80,6 +84,14 @@ def run_trial(
 def judge(
     solver: Solver, settings: Settings, aim: Aim, level: Level | None = None, timed: bool = False
 ) -> Verdict:
+    """The seeds are fixed, so a verdict on the solver's own level is kept for whoever asks next."""
+    kept = {} if level else _verdicts.setdefault(solver.level, {})
+    if (question := (settings, aim, timed)) not in kept:
+        kept[question] = _judge(solver, settings, aim, level, timed)
+    return kept[question]
+
+
+def _judge(solver: Solver, settings: Settings, aim: Aim, level: Level | None, timed: bool) -> Verdict:
     trials = [run_trial(solver, settings.but(seed=seed), level, timed) for seed in range(SEEDS)]
     least = lowest_par(solver.model, solver.par) if aim.score is None else aim.score - SLACK
     if aim.training_score is None:

@@ -103,15 +103,15 @@ class Solver:
 
     def solve(self, gamma: float) -> Solution:
         """The optimal values with no move limit: what Q-learning converges to."""
-        if gamma not in self._solved:
+        if (solution := self._solved.get(gamma)) is None:
             values = self._optimal_values(gamma)
             q = self.table(values, gamma)
             # Among equal actions take one that leads to an ending: at gamma 1, a loop can tie with them.
             _, way = self._walk_back(best_actions(q, TIE))
             if len(self._solved) > 2:
                 self._solved.clear()
-            self._solved[gamma] = Solution(values, q, np.where(way < 0, q.argmax(axis=1), way))
-        return self._solved[gamma]
+            solution = self._solved[gamma] = Solution(values, q, np.where(way < 0, q.argmax(axis=1), way))
+        return solution
 
     def optimal_agent(self, gamma: float) -> Agent:
         solution = self.solve(gamma)

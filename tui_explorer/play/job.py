@@ -13,9 +13,14 @@ class Job:
     """Work on a thread that cannot hold up the exit. Each report of progress is a chance to stop it."""
 
     def __init__(
-        self, cpu: CpuShare, changed: Callable[[], object] = lambda: None, name: str = "job"
+        self,
+        cpu: CpuShare,
+        changed: Callable[[], object] = lambda: None,
+        name: str = "job",
+        is_awaited: bool = True,
     ) -> None:
         self._cpu, self._changed, self._name = cpu, changed, name
+        self._rest = cpu.rest if is_awaited else cpu.rest_behind_all
         self.cancelled = threading.Event()
         self.share: float | None = None  # known once the work has proved slow enough to report
         self.outcome: Future[Any] = Future()
@@ -26,7 +31,7 @@ class Job:
             raise Cancelled
         self.share = share
         self._changed()
-        self._cpu.rest()
+        self._rest()
 
     def start(self, work: Callable[[Progress], object], after: "Job | None" = None) -> None:
         """With `after`, it waits for that job to end, and never starts if it is cancelled meanwhile."""
@@ -38,6 +43,7 @@ class Job:
                 self.outcome.set_result(work(self.progress))
             except Exception as error:  # noqa: BLE001  (raised again for whoever asks for the outcome)
                 self.outcome.set_exception(error)
+            self._cpu.charge()
 
         thread = threading.Thread(target=run, daemon=True, name=self._name)
         if after:

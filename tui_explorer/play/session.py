@@ -38,7 +38,11 @@ class Session:
     def __init__(self, player: Player, level: Level, seed: int) -> None:
         self.player, self.level = player, level
         self.changed: Callable[[], None] = lambda: None
-        self.solver = Solver(level, lambda share: player.limits.cpu.rest())
+        self.lab_level = player.enrolment.lab.find(level) if player.enrolment else None
+        solver = (
+            self.lab_level.solver() if self.lab_level and self.lab_level.level() is level else Solver(level)
+        )
+        self.solver = solver.reporting_to(lambda share: player.limits.cpu.rest())
         self.results, self.unfinished = Results(player, self.solver), Unfinished(player, level)
         self.workers = Workers(self.solver, player.limits, self._heard_from_worker)
         self.workers.restore(player.worker_cache.take(level))
@@ -50,7 +54,6 @@ class Session:
         self.helped: WeakSet[Game] = WeakSet()  # the games during which the solver's answer was shown
         self._answers_shown: set[str] = set()  # of which levels
         self._rivals = Rivals(self.workers, lambda: self.blank, self.unfinished)
-        self.lab_level = player.enrolment.lab.find(level) if player.enrolment else None
         self.lock = self.lab_level.lock if self.lab_level else Options()
         self._questions = len(player.read(lambda book: stored_work(book, Answer)))  # so that none comes twice
         self.fog = Fog.over(level) if player.preferences.fog else None

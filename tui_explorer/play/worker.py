@@ -15,7 +15,7 @@ from tui_explorer.coaching.measured import Checkpoint, MeasuredRun
 from tui_explorer.coaching.summary import cut_short, summarise
 from tui_explorer.errors import ExplorerError
 from tui_explorer.planning.solver import Solver
-from tui_explorer.play.cpu import CpuShare, yield_to_keys
+from tui_explorer.play.cpu import CpuShare
 from tui_explorer.play.job import Job
 from tui_explorer.play.pace import WATCH_SECONDS, steps_due
 from tui_explorer.progress import Cancelled, Progress
@@ -92,7 +92,7 @@ class Trainer(Worker):
         published: Callable[[Snapshot], None],
     ) -> None:
         settings = resolve(solver.level, lock.over(asked))
-        self._job = Job(cpu, name=f"trainer {number}")
+        self._job = Job(cpu, name=f"trainer {number}", is_awaited=False)
         self._run, self._lock = MeasuredRun(solver.reporting_to(self._job.progress), settings), lock
         super().__init__(number, Snapshot(self._run.agent(), epsilon=settings.epsilon), asked)
         self.speed, self._cpu, self._published = speed, cpu, published
@@ -111,7 +111,7 @@ class Trainer(Worker):
 
     def _work(self, progress: Progress) -> None:
         try:
-            yield_to_keys()
+            self._cpu.yield_to_keys()
             self._train()
         except Exception as error:  # whatever it is, the worker must not look busy for ever
             log.exception("a trainer failed")
@@ -149,12 +149,10 @@ class Trainer(Worker):
         while not (run.done or self._wake.is_set()) and time.monotonic() < began + self._tick:
             behind = steps_due(self._watched, self._budget()) - run.steps if speed < math.inf else FOREVER
             if behind < 1:
-                self._cpu.rest()
                 self._wake.wait(began + self._tick - time.monotonic())
                 break
             run.advance(int(min(behind, run.slice)))
-            if behind > run.slice:
-                self._cpu.rest()
+            self._cpu.rest_behind_all()
         took = time.monotonic() - began
         self._busy += took
         while steps_due(self._watched + 0.01, self._budget()) < run.steps:  # after a burst at full speed

@@ -1,4 +1,4 @@
-"""One SSH channel, joined to one student's process by a pty."""
+"""One SSH channel, joined to one student's game by a pty."""
 
 import asyncio
 import fcntl
@@ -20,18 +20,13 @@ from tui_explorer.server.forks import ForkServer
 from tui_explorer.server.hidden_input import HiddenInput
 from tui_explorer.server.login import Admitted, Login, Prompt
 from tui_explorer.server.seat import TERMINAL_VARIABLES, Ticket
+from tui_explorer.ui.remote import RESIZED, RESTORE_TERMINAL
 
 log = logging.getLogger(__name__)
 
 MOST_COLUMNS, MOST_ROWS = 400, 150
 INPUT_BYTES_PER_SECOND = 8000
 GRACE_SECONDS = 6
-# Mouse reports of each kind, then focus, pasting, held frames and resize reports.
-MODES = (1000, 1003, 1006, 1015, 1016, 1004, 2004, 2026, 2048)
-# Then the keyboard protocol, the other screen, the cursor, wrapping and the pen.
-RESTORE_TERMINAL = (
-    "".join(f"\x1b[?{mode}l" for mode in MODES) + "\x1b[<u\x1b[?1049l\x1b[?25h\x1b[?7h\x1b[0m\r\n"
-)
 
 
 class Console(asyncssh.SSHServerSession[bytes]):
@@ -100,6 +95,8 @@ class Console(asyncssh.SSHServerSession[bytes]):
         if self._pty is not None:
             size = struct.pack("4H", min(height or 24, MOST_ROWS), min(width or 80, MOST_COLUMNS), 0, 0)
             fcntl.ioctl(self._pty, termios.TIOCSWINSZ, size)
+            with suppress(OSError):
+                os.write(self._pty, RESIZED)
 
     def pause_writing(self) -> None:
         if self._pty is not None:
@@ -135,7 +132,7 @@ class Console(asyncssh.SSHServerSession[bytes]):
             self._channel.exit(status)
 
     async def play(self, forks: ForkServer, ticket: Callable[[str, dict[str, str]], Ticket]) -> None:
-        """Run the game until it ends or is ended, and leave no process behind."""
+        """Run the game until it ends or is ended, and leave nothing running."""
         master, slave = os.openpty()
         with os.fdopen(
             slave, "rb", buffering=0
@@ -161,7 +158,7 @@ class Console(asyncssh.SSHServerSession[bytes]):
         if status < 0 and not reason:
             log.error("%s: killed by signal %d", self.student.name, -status)
             reason = "The game stopped. Log in again to go on."
-        self.say_goodbye(reason and RESTORE_TERMINAL + reason, int(bool(status)))
+        self.say_goodbye(reason and f"{RESTORE_TERMINAL}\r\n{reason}", int(bool(status)))
 
     def _relay(self) -> bool:
         with suppress(OSError):

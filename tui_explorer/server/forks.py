@@ -1,4 +1,4 @@
-"""The fork server: one preloaded process, which forks each student's.
+"""The fork server: one preloaded process, which forks the desks that students sit at.
 
 The standard library's is reached through a socket in the temporary folder, where cleaners remove it.
 This one is reached through a pipe.
@@ -10,18 +10,29 @@ import multiprocessing
 import os
 import signal
 from contextlib import suppress
-from importlib import import_module
 from multiprocessing.connection import Connection, wait
-from multiprocessing.process import BaseProcess
+from typing import NamedTuple
 
 from tui_explorer.errors import ExplorerError
-from tui_explorer.server.seat import Ticket, sit
+from tui_explorer.lab.classroom import Classroom
+from tui_explorer.play.cpu import Budget
+from tui_explorer.server import preload
+from tui_explorer.server.desks import Desk
+from tui_explorer.server.log import start_log
+from tui_explorer.server.seat import Ticket
+
+
+class Furnishing(NamedTuple):
+    classroom: Classroom
+    most_desks: int
+    budget: Budget
 
 
 class ForkServer:
     """It is sent a game's number with a ticket, or with None to kill it, and answers with how it ended."""
 
-    def __init__(self) -> None:
+    def __init__(self, room: Furnishing) -> None:
+        self._room = room
         self._pipe: Connection | None = None
         self._numbers = itertools.count()
         self._games: dict[int, asyncio.Future[int]] = {}
@@ -56,7 +67,7 @@ class ForkServer:
         if self._pipe is None:
             ours, theirs = multiprocessing.Pipe()
             with theirs:
-                multiprocessing.get_context("spawn").Process(target=_serve, args=(theirs,)).start()
+                multiprocessing.get_context("spawn").Process(target=_serve, args=(theirs, self._room)).start()
             asyncio.get_running_loop().add_reader(ours, self._receive, ours)
             self._pipe = ours
         return self._pipe
@@ -72,34 +83,43 @@ class ForkServer:
             self._games.pop(number).set_result(outcome)
 
 
-def _serve(pipe: Connection) -> None:
+def _serve(pipe: Connection, room: Furnishing) -> None:
     os.setsid()  # Ctrl+C is for the server, which then closes the pipe
-    import_module("tui_explorer.server.preload")
-    games: dict[int, BaseProcess] = {}
+    start_log(room.classroom)
+    preload.everything()
+    desks: list[Desk] = []
     with suppress(EOFError, ConnectionError):
         pipe.send((None, None))  # ready
         while True:
-            ready = wait([pipe, *[game.sentinel for game in games.values()]])
-            for number in [number for number, game in games.items() if game.sentinel in ready]:
-                games[number].join()
-                pipe.send((number, games[number].exitcode))
-                games.pop(number).close()
+            ready = wait([pipe, *[desk.pipe for desk in desks]])
+            for ending in [each for desk in desks if desk.pipe in ready for each in desk.endings()]:
+                pipe.send(ending)
             if pipe in ready:
-                _obey(pipe, games)
-    os._exit(0)  # the games hear that their terminals have closed, and save themselves
+                _obey(pipe, desks, room)
+            for desk in [each for each in desks if not each.games]:
+                desks.remove(desk)
+                desk.close()
+    os._exit(0)  # the desks hear that their pipes have closed, and save their games
 
 
-def _obey(pipe: Connection, games: dict[int, BaseProcess]) -> None:
-    def play() -> None:
-        pipe.close()  # or the server would not notice the fork server's death
-        sit(ticket)
+def _obey(pipe: Connection, desks: list[Desk], room: Furnishing) -> None:
+    def forget() -> None:
+        for each in (pipe, *[desk.pipe for desk in desks]):  # or a death at its other end would go unnoticed
+            each.close()
 
     number, ticket = pipe.recv()
-    if ticket:
-        try:
-            (game := multiprocessing.get_context("fork").Process(target=play)).start()
-            games[number] = game
-        except OSError as error:
-            pipe.send((number, error))
-    elif number in games:
-        games[number].kill()
+    if ticket is None:
+        for desk in [each for each in desks if number in each.games]:
+            pipe.send(desk.give_up_on(number))
+        return
+    preload.levels_of(ticket.lab)
+    colours = ticket.colours
+    suitable = [desk for desk in desks if desk.games and desk.takes_more and desk.colours == colours]
+    try:
+        if len(desks) < room.most_desks or not suitable:
+            desks.append(desk := Desk(ticket, room.budget, forget))
+        else:
+            desk = min(suitable, key=lambda each: len(each.games))
+        desk.seat(number, ticket)
+    except OSError as error:
+        pipe.send((number, error))

@@ -10,7 +10,6 @@ from tui_explorer.errors import ExplorerError
 from tui_explorer.lab.classroom import Board, Classroom
 from tui_explorer.lab.lab_file import Lab
 from tui_explorer.lab.standing import Standing
-from tui_explorer.planning.solver import Solver
 from tui_explorer.play.cpu import CpuShare
 from tui_explorer.training.run import Run
 from tui_explorer.training.settings import resolve
@@ -26,12 +25,11 @@ class Registrar:
         self._published: Board | None = None
         self._problem = ""
 
-    def train_agents(self, cores: float) -> None:
-        cpu = CpuShare(self._classroom.cpu_ledger, cores)
+    def train_agents(self, cpu: CpuShare) -> None:
         for lab_level in self._lab.levels:
             level = lab_level.level()
-            run = Run(level, resolve(level, lab_level.lock)).finish(lambda share: cpu.rest())
-            self._agent = self._agent | {lab_level.id: Solver(level).evaluate(run.policy()).score}
+            run = Run(level, resolve(level, lab_level.lock)).finish(lambda share: cpu.rest_behind_all())
+            self._agent = self._agent | {lab_level.id: lab_level.solver().evaluate(run.policy()).score}
 
     def publish(self, online: Collection[str], running: bool = True) -> None:
         standings = [replace(self._standing(name), online=name in online) for name in self._classroom.names()]

@@ -1,24 +1,23 @@
-"""What runs in a student's own process."""
+"""One student's game, on a pty of their own."""
 
-import fcntl
+import io
 import logging
 import os
 import random
-import sys
-import termios
-import threading
+from contextlib import suppress
 from dataclasses import dataclass
+
+from rich.console import Console
 
 from tui_explorer.lab.classroom import Classroom
 from tui_explorer.lab.lab_file import Lab
 from tui_explorer.locales import LOCALE_VARIABLES, rules_out_unicode
 from tui_explorer.play.coursework import Enrolment
-from tui_explorer.play.cpu import CpuShare
+from tui_explorer.play.cpu import Budget, CpuShare
 from tui_explorer.play.player import Limits, Player
 from tui_explorer.play.session import Session
-from tui_explorer.server.log import start_log
 from tui_explorer.ui.app import ExplorerApp
-from tui_explorer.ui.launch import launch, prepare_terminal
+from tui_explorer.ui.remote import run_on_pty
 from tui_explorer.ui.screens.play import PlayScreen
 from tui_explorer.ui.screens.start import LANDMARKS, opening_page
 from tui_explorer.ui.textual_internals import RaisesCrashes
@@ -37,52 +36,63 @@ class Ticket:
     name: str
     tty: str
     environment: dict[str, str]
-    training_cores: float
+
+    @property
+    def colours(self) -> object:
+        """Rich keeps one escape code for each style in a process, so all at a desk must have the same."""
+        console = Console(file=io.StringIO(), force_terminal=True, _environ=self.environment)
+        return console.color_system, console.no_color
+
+    def adopt_colours(self) -> None:
+        for name in TERMINAL_VARIABLES:
+            os.environ.pop(name, None)
+        os.environ.update(self.environment)
 
 
 class HostedApp(ExplorerApp, RaisesCrashes):
     """On a crash, Textual would show the student the source and its variables."""
 
 
-def sit(ticket: Ticket) -> None:
-    start_log(ticket.classroom)
-    threading.excepthook = lambda crash: log.error(
-        "%s: a thread crashed", ticket.name, exc_info=crash.exc_value
-    )
-    app = None
-    try:
-        _take_terminal(ticket)
+class Seat:
+    def __init__(self, ticket: Ticket, budget: Budget) -> None:
+        self._ticket, self._budget = ticket, budget
+        self._game: HostedApp | None = None
+
+    def play(self) -> int:
+        """Returns an exit status."""
+        flags = os.O_RDWR | os.O_NOCTTY
+        with (
+            suppress(OSError),
+            os.fdopen(os.open(self._ticket.tty, flags), "w", encoding="utf-8", errors="replace") as pty,
+        ):
+            try:
+                self._game = self._new_app()
+                run_on_pty(self._game, pty)
+                self.put_away()
+                if problem := self._game.player.writes.problem:
+                    pty.write(f"{problem}\r\n")
+                return 0
+            except Exception:
+                log.exception("%s: crashed", self._ticket.name)
+                self.put_away()
+                pty.write(SORRY)
+        return 1
+
+    def put_away(self) -> None:
+        try:
+            if self._game:
+                self._game.put_away()
+        except Exception:  # the others at this desk are still to be saved
+            log.exception("%s: could not save", self._ticket.name)
+
+    def _new_app(self) -> HostedApp:
+        ticket = self._ticket
         is_plain = rules_out_unicode(ticket.environment) or ticket.environment["TERM"].startswith("vt")
-        cpu = CpuShare(ticket.classroom.cpu_ledger, ticket.training_cores)
-        limits = Limits(workers=3, frame_seconds=0.4, cpu=cpu, states=HOSTED_STATES, hosted=True)
+        cpu = CpuShare(self._budget)
+        limits = Limits(workers=3, frame_seconds=0.2, cpu=cpu, states=HOSTED_STATES, hosted=True)
         enrolment = Enrolment(ticket.lab, ticket.name, classroom=ticket.classroom)
         player = Player(ticket.classroom.home(ticket.name), limits, enrolment)
         first_page = opening_page if ticket.lab.is_course and player.home.is_unused else PlayScreen
         session = Session(player, player.last_level(), random.SystemRandom().randrange(1, 10_000))
         session.resume()
-        launch(app := HostedApp(session, first_page, is_plain, LANDMARKS))
-    except Exception:
-        log.exception("%s: crashed", ticket.name)
-        os.write(1, SORRY.encode())
-        if app:
-            app.put_away()
-    finally:
-        os._exit(1)
-
-
-def _take_terminal(ticket: Ticket) -> None:
-    """Without a controlling terminal of its own, the process would hear of neither a resize nor a hang-up."""
-    os.setsid()
-    tty = os.open(ticket.tty, os.O_RDWR)
-    fcntl.ioctl(tty, termios.TIOCSCTTY, 0)
-    for stream in range(3):
-        os.dup2(tty, stream)
-    # multiprocessing has closed stdin, and the server's own locale must not choose the encoding.
-    vars(sys)["__stdin__"] = sys.stdin = os.fdopen(0, encoding="utf-8", closefd=False)
-    vars(sys)["__stderr__"] = sys.stderr = os.fdopen(
-        2, "w", encoding="utf-8", errors="replace", closefd=False
-    )
-    for name in TERMINAL_VARIABLES:
-        os.environ.pop(name, None)
-    os.environ.update(ticket.environment)
-    prepare_terminal()
+        return HostedApp(session, first_page, is_plain, LANDMARKS)

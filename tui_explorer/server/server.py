@@ -11,6 +11,7 @@ from collections.abc import Callable
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import partial
+from multiprocessing.sharedctypes import RawArray
 from typing import Any
 
 import asyncssh
@@ -20,11 +21,12 @@ from tui_explorer.errors import ExplorerError
 from tui_explorer.experiments.runners import all_cores
 from tui_explorer.lab.classroom import OWNER_ONLY, Classroom
 from tui_explorer.lab.lab_file import Lab
+from tui_explorer.play.cpu import Budget, CpuShare
 from tui_explorer.server.accounts import Accounts, readable_secret
 from tui_explorer.server.connection import Connection
 from tui_explorer.server.console import Console
 from tui_explorer.server.descriptors import make_room
-from tui_explorer.server.forks import ForkServer
+from tui_explorer.server.forks import ForkServer, Furnishing
 from tui_explorer.server.log import start_log
 from tui_explorer.server.login import Gate
 from tui_explorer.server.registrar import Registrar
@@ -32,7 +34,7 @@ from tui_explorer.server.seat import HOSTED_STATES, Ticket
 
 log = logging.getLogger(__name__)
 
-TRAINING_CORES = all_cores() / 3  # the rest is for answering keys
+BUDGET_CORES = 0.6 * all_cores()  # a core that is much busier than this keeps keys waiting
 ROUND_SECONDS = 1.0
 SSH_OPTIONS: dict[str, Any] = {
     "encoding": None,
@@ -58,6 +60,7 @@ class Setup:
     code: str | None
     most_students: int
     idle_seconds: float
+    most_desks: int
 
 
 class Server:
@@ -68,7 +71,9 @@ class Server:
         self._accounts, self._registrar = Accounts(classroom), Registrar(classroom, lab)
         self._seated: dict[str, Console] = {}
         self._connections: dict[Connection, None] = {}  # oldest first
-        self._forks, self.capacity = ForkServer(), make_room(setup.most_students)
+        self._budget = Budget(RawArray("d", 2), BUDGET_CORES)
+        self._forks = ForkServer(Furnishing(classroom, setup.most_desks, self._budget))
+        self.capacity = make_room(setup.most_students)
         self._claim_folder()
         if setup.code:
             files.write_text(classroom.folder / "class_code", setup.code, OWNER_ONLY)
@@ -99,7 +104,6 @@ class Server:
                 raise ExplorerError(
                     "another server is using it", "Stop that one, or give --data.", str(folder)
                 ) from None
-            self._classroom.cpu_ledger.write_bytes(b"")
             start_log(self._classroom)
 
     def _secret(self, name: str, make: Callable[[], str]) -> str:
@@ -132,9 +136,11 @@ class Server:
             ) from None
         self._classroom.save(self._lab)
         self._registrar.publish(())
-        threading.Thread(target=self._registrar.train_agents, args=[TRAINING_CORES], daemon=True).start()
+        cpu = CpuShare(self._budget)
+        threading.Thread(target=self._registrar.train_agents, args=[cpu], daemon=True).start()
         announce(listener.get_port())
         while not stopping.is_set():
+            cpu.charge()
             self._end_stale_sessions()
             await asyncio.to_thread(self._registrar.publish, set(self._seated))
             with suppress(TimeoutError):
@@ -171,9 +177,7 @@ class Server:
         self._seated[name] = console
         log.info("%s: logged in", name)
         try:
-            await console.play(
-                self._forks, partial(Ticket, self._classroom, self._lab, name, training_cores=TRAINING_CORES)
-            )
+            await console.play(self._forks, partial(Ticket, self._classroom, self._lab, name))
         except OSError:
             log.exception("%s: could not start", name)
             console.say_goodbye("The server could not start your game. Try again in a moment.", status=1)

@@ -4,10 +4,11 @@ import os
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
+from textual import events
 from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.dom import DOMNode
@@ -22,11 +23,14 @@ from tui_explorer.play.session import Session
 from tui_explorer.play.write_queue import COMMIT_PATIENCE
 from tui_explorer.ui.filters import AsciiOnly, Colourless
 from tui_explorer.ui.jobs import Jobs
-from tui_explorer.ui.textual_internals import call_from_signal, driver_of
+from tui_explorer.ui.printer import Printer
+from tui_explorer.ui.textual_internals import call_from_signal, driver_of, has_toasts
 from tui_explorer.ui.themes import DARK, SIXTEEN, THEMES, Ink
 from tui_explorer.world.level import Level
 
 BYTES_PER_SECOND = 14_000  # what a run may spend on redrawing itself
+LONGEST_FRAME = 2.0  # seconds
+INTERRUPTS = ("ctrl+c", "ctrl+q")
 
 
 class BasePage(Screen[None]):
@@ -35,6 +39,9 @@ class BasePage(Screen[None]):
     message = ""  # shown until the next command
 
     def redraw(self) -> None:
+        raise NotImplementedError
+
+    def bound_to(self, key: str) -> str | None:
         raise NotImplementedError
 
     def refused(self, action: str) -> None:
@@ -70,7 +77,7 @@ class ExplorerApp(App[None]):
     TITLE = "Intelligent Explorer"
     CSS_PATH = Path(__file__).with_name("app.tcss")
     ENABLE_COMMAND_PALETTE = False  # Textual's can crash on keys typed ahead, and can write a file
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c,ctrl+q", "interrupt", priority=True)]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding(",".join(INTERRUPTS), "interrupt", priority=True)]
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (64, "-usual"), (120, "-wide")]
     VERTICAL_BREAKPOINTS = [(0, "-low"), (19, "-middling"), (34, "-tall")]
 
@@ -92,6 +99,7 @@ class ExplorerApp(App[None]):
         self.ascii = AsciiOnly(enabled=ascii_only or self.player.preferences.ascii)
         self._last_filters = (self.ascii, Colourless(enabled=self.no_color))
         self._ink_of = cache(lambda name: Ink(self.available_themes[name]))
+        self._printer = lru_cache(maxsize=1)(self._make_printer)
         self._redraw_is_due, self._last_redraw = False, (0.0, 0)
         for theme in THEMES:
             self.register_theme(theme)
@@ -100,6 +108,14 @@ class ExplorerApp(App[None]):
         usual = SIXTEEN if self.console.color_system == "standard" else DARK
         chosen = self.player.preferences.theme
         self.theme = chosen if chosen in self.available_themes else usual.name
+        self._styled_for = self.theme
+        self.stylesheet.set_variables(self.get_css_variables())
+
+    def refresh_css(self, animate: bool = True) -> None:
+        """Textual would parse all of its styles a second time at the start, which is a fifth of a login."""
+        if self.theme != self._styled_for:
+            self._styled_for = self.theme
+            super().refresh_css(animate)
 
     @property
     def player(self) -> Player:
@@ -157,6 +173,35 @@ class ExplorerApp(App[None]):
                 page.message = ""  # it may say that this work is under way
         self._redraw()
 
+    async def on_event(self, event: events.Event) -> None:
+        """A page's keys go straight to their actions. Passing each down and up again would double its cost."""
+        if isinstance(event, events.Key) and not event.is_forwarded and (page := self.bare_page()):
+            if action := page.bound_to(event.key):
+                await self.run_action(action, page)
+            elif event.key in INTERRUPTS:
+                await self.action_interrupt()
+            self.player.limits.cpu.charge()
+        else:
+            await super().on_event(event)
+
+    def bare_page(self) -> BasePage | None:
+        """The page on top, unless a dialog covers it or one of its widgets takes the keys."""
+        page = self.screen_stack[-1] if self.screen_stack else None
+        return page if isinstance(page, BasePage) and page.focused is None else None
+
+    def printer_for(self, screen: Screen[Any]) -> Printer | None:
+        """None while anything may lie over this screen, because only Textual can lay one thing on another."""
+        driver = driver_of(self)
+        if not hasattr(driver, "frames") or has_toasts(self):
+            return None
+        is_in_the_open = screen is self.bare_page() and screen.outer_size == self.size
+        return self._printer(self.theme, self.ascii.enabled) if is_in_the_open else None
+
+    def _make_printer(self, theme: str, is_ascii: bool) -> Printer:
+        driver = driver_of(self)
+        assert driver
+        return Printer(driver.write, self.console, self._ink_of(theme), self.get_line_filters())
+
     async def run_action(self, action: Any, default_namespace: Any = None, namespaces: Any = None) -> bool:
         """A page's parts are its namespaces: "training.pause" is `page.training.action_pause`."""
         if not isinstance(page := default_namespace, BasePage):
@@ -182,7 +227,8 @@ class ExplorerApp(App[None]):
 
     def _schedule_redraw(self) -> None:
         when, written = self._last_redraw
-        rest = max(self.player.limits.frame_seconds, min((self._written() - written) / BYTES_PER_SECOND, 2))
+        limits, sending = self.player.limits, (self._written() - written) / BYTES_PER_SECOND
+        rest = max(limits.frame_seconds, min(max(sending, limits.cpu.backlog), LONGEST_FRAME))
         if (wait := when + rest - time.monotonic()) > 0:
             self.set_timer(wait, self._schedule_redraw)  # and look again: the frame may still be going out
         else:
@@ -192,6 +238,7 @@ class ExplorerApp(App[None]):
         self._redraw_is_due, self._last_redraw = False, (time.monotonic(), self._written())
         if pages := self.pages():
             pages[-1].redraw()
+        self.player.limits.cpu.charge()
 
     def _written(self) -> int:
         return getattr(driver_of(self), "bytes_written", 0)
@@ -240,9 +287,9 @@ class ExplorerApp(App[None]):
         self.exit()
 
     def exit_from_signal(self) -> None:
-        call_from_signal(self, self._put_away_and_exit)
+        call_from_signal(self, self.put_away_and_exit)
 
-    def _put_away_and_exit(self) -> None:
+    def put_away_and_exit(self) -> None:
         self.put_away()  # now, while the screens are still there
         self.leave()
 

@@ -38,12 +38,12 @@ class FrameDiffer:
                 width = cell_len(text)
                 if self._record(row, column, text if len(text) == width else UNKNOWN * width, style):
                     if cursor != (row, column):
-                        sent.append(_move_to(row, column))
+                        sent.append(move_to(row, column))
                     sent += [_restyle(pen, style), text]
                     cursor, pen = (row, column + width), style
                 column += width
         if pieces[-1][0] and cursor != (row, column):  # input methods and screen readers follow the cursor
-            sent.append(_move_to(row, column))
+            sent.append(move_to(row, column))
         return "".join(sent) + _restyle(pen, "")
 
     def _record(self, row: int, start: int, text: str, style: str) -> bool:
@@ -58,7 +58,7 @@ class FrameDiffer:
         return True
 
 
-def _move_to(row: int, column: int) -> str:
+def move_to(row: int, column: int) -> str:
     return f"\x1b[{row};{column + 1}H"
 
 

@@ -21,6 +21,12 @@ def prepare_terminal() -> bool:
     return takes_unicode(sys.stderr)
 
 
+def collect_rarely() -> None:
+    gc.freeze()
+    gc.enable()
+    gc.set_threshold(5000, 20, 500)
+
+
 def launch(app: ExplorerApp) -> NoReturn:
     """Ends the process without waiting for a compile or a solver that is still at work."""
 
@@ -33,15 +39,12 @@ def launch(app: ExplorerApp) -> NoReturn:
         app.exit_from_signal()
 
     stopping = threading.Event()
-    # Compiling is Python code on another thread: have it yield to keys quickly, and collect rarely.
-    sys.setswitchinterval(0.0005)
-    gc.freeze()
-    gc.enable()
-    gc.set_threshold(5000, 20, 500)
+    sys.setswitchinterval(0.0005)  # compiling is Python code on another thread: have it yield to keys
+    collect_rarely()
     if sys.platform != "win32":
-        from tui_explorer.ui.terminal import ThriftyDriver, watch_for_hang_up, watch_for_stall
+        from tui_explorer.ui.terminal import LocalDriver, watch_for_hang_up, watch_for_stall
 
-        app.driver_class = ThriftyDriver
+        app.driver_class = LocalDriver
         signal.signal(signal.SIGHUP, leave)
         watch_for_hang_up(leave)
         watch_for_stall(stopping, leave)

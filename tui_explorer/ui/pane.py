@@ -1,4 +1,4 @@
-"""The one widget that shows a view. It redraws only the rows that changed."""
+"""The one widget that shows a view. It redraws only what changed."""
 
 import time
 from dataclasses import dataclass
@@ -7,15 +7,16 @@ from typing import cast
 from rich.segment import Segment
 from textual import events
 from textual.content import Content
-from textual.geometry import Region
+from textual.geometry import Region, Size
 from textual.message import Message
 from textual.strip import Strip
 from textual.timer import Timer
 from textual.widget import Widget
 
+from tui_explorer.play.cpu import BUSY
 from tui_explorer.ui.app import ExplorerApp
+from tui_explorer.ui.textual_internals import forget_lines
 from tui_explorer.ui.views.canvas import Canvas, Line, View, fit
-from tui_explorer.ui.views.effects import FRAMES
 
 SMALLEST_WIDTH = 12
 
@@ -51,18 +52,23 @@ class Pane(Widget):
             self._repaint()
 
     def _repaint(self) -> None:
-        before = self._lines
-        self._paint()
-        rows = [y for y, line in enumerate(self._lines) if [line] != before[y : y + 1]]
-        if rows:
-            self.refresh(*[Region(0, y, self._canvas.width, 1) for y in rows])
+        before, size = self._lines, (self._canvas.width, self._canvas.height)
+        explorer, region = cast(ExplorerApp, self.app), self.content_region
+        self._paint(region.size)
+        if self._lines == before:
+            return
+        if size == region.size and (printer := explorer.printer_for(self.screen)):
+            forget_lines(self)
+            printer.print_changes(region.offset, before, self._lines)
+        else:
+            rows = [y for y, line in enumerate(self._lines) if [line] != before[y : y + 1]]
+            self.refresh(*[Region(0, y, region.width, 1) for y in rows])
 
-    def _paint(self) -> None:
-        width, height = self._canvas.width, self._canvas.height = self.size
-        effects = self._canvas.effects
-        if not self.app.is_headless:  # with nobody to watch, a screen's text does not depend on the time
-            is_shared = cast(ExplorerApp, self.app).player.limits.hosted
-            effects.tick(time.monotonic(), 1 if is_shared else FRAMES)  # a class needs the cores for keys
+    def _paint(self, size: Size) -> None:
+        width, height = self._canvas.width, self._canvas.height = size
+        effects, cpu = self._canvas.effects, cast(ExplorerApp, self.app).player.limits.cpu
+        # With nobody to watch, a screen's text does not depend on the time.
+        effects.tick(None if self.app.is_headless or cpu.backlog > BUSY else time.monotonic())
         lines = self._view.paint(self._canvas) if self._view and width >= SMALLEST_WIDTH and height else []
         self._lines = [fit(line, width) for line in [*lines, *[[]] * height][:height]]
         if self._next_frame:
@@ -71,7 +77,7 @@ class Pane(Widget):
 
     def render_line(self, y: int) -> Strip:
         if self.size != (self._canvas.width, self._canvas.height):
-            self._paint()
+            self._paint(self.size)
         style = cast(ExplorerApp, self.app).ink.style
         line = self._lines[y] if y < len(self._lines) else []
         return Strip([Segment(text, style(role)) for text, role in line], self.size.width)

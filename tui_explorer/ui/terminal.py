@@ -1,22 +1,26 @@
 """A Unix terminal of any age, at the far end of a slow line that may drop."""
 
+import asyncio
+import os
 import select
+import sys
 import termios
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cached_property
-from typing import cast
+from typing import TextIO, cast
 
-from textual import events
-from textual.drivers import linux_driver
+from textual import constants, events
+from textual.driver import Driver
+from textual.drivers.linux_driver import LinuxDriver
 from textual.message import Message
 
 from tui_explorer.ui.app import ExplorerApp
 from tui_explorer.ui.frames import FrameDiffer
 from tui_explorer.ui.mouse import InputDecoder
-from tui_explorer.ui.textual_internals import app_of, decode_input_with
+from tui_explorer.ui.textual_internals import KeyParser, app_of
 
 # Terminal.app prints the "p" of a query about a mode, and over SSH nothing tells that it is Terminal.app.
 MODE_QUERIES = ("\x1b[?2026$p", "\x1b[?2048$p")
@@ -35,13 +39,21 @@ KEYPAD = {
     "equal": ("equals_sign", "="),
 }
 STALL_SECONDS = 2
+ESCAPE_SECONDS = constants.ESCAPE_DELAY + 0.005
 
-decode_input_with(InputDecoder)
 
+class ThriftyDriver(Driver):
+    """It reads and writes on the app's own thread. On a busy machine, each change of thread is another wait."""
 
-class ThriftyDriver(linux_driver.LinuxDriver):
     bytes_written = 0
     _awaits_probe = False
+    _keys = 0
+    _output: TextIO | None = sys.__stderr__
+    _escape_timer: asyncio.TimerHandle | None = None
+
+    @cached_property
+    def _unsent(self) -> list[str]:
+        return []
 
     @cached_property
     def frames(self) -> FrameDiffer:
@@ -51,17 +63,54 @@ class ThriftyDriver(linux_driver.LinuxDriver):
     def app(self) -> ExplorerApp:
         return cast(ExplorerApp, app_of(self))
 
-    def start_application_mode(self) -> None:
+    def listen(self, keys: int, output: TextIO | None) -> None:
         """Nothing waits for the probe's answer: it comes in among the keys, if it comes at all."""
-        super().start_application_mode()  # type: ignore[no-untyped-call]
+        self._keys, self._output = keys, output
+        asyncio.get_running_loop().add_reader(keys, self._read, KeyParser(), InputDecoder())
         if not self.app.ascii.enabled:
             self._awaits_probe = True
             self.write(UNICODE_PROBE)
 
+    def stop_listening(self) -> None:
+        asyncio.get_running_loop().remove_reader(self._keys)
+
+    def heard(self, data: bytes) -> None:
+        """Told of all input before it is parsed. There is none at a hang-up."""
+
+    def _read(self, parser: KeyParser, decoder: InputDecoder) -> None:
+        data = b""
+        with suppress(OSError):
+            data = os.read(self._keys, 4096)
+        self.heard(data)
+        if not data:
+            self.stop_listening()
+        elif text := decoder.decode(data):
+            self._deliver(parser.feed(text))
+            if self._escape_timer:
+                self._escape_timer.cancel()
+            # Only time tells the Esc key from the start of a sequence.
+            self._escape_timer = asyncio.get_running_loop().call_later(
+                ESCAPE_SECONDS, lambda: self._deliver(parser.tick())
+            )
+
+    def _deliver(self, messages: Iterable[Message]) -> None:
+        for message in messages:
+            self.process_message(message)
+
+    def send_message(self, message: Message) -> None:
+        self.app.post_message(message)
+
     def write(self, data: str) -> None:
         if data not in MODE_QUERIES and (data := self.frames.shrink(data)):
             self.bytes_written += len(data.encode(errors="replace"))
-            super().write(data)
+            if not self._unsent:  # all that one key changes goes out together
+                asyncio.get_running_loop().call_soon(self.flush)
+            self._unsent.append(data)
+
+    def flush(self) -> None:
+        text, self._unsent[:] = "".join(self._unsent), []
+        with suppress(OSError):
+            print(text, end="", file=self._output, flush=True)
 
     def process_message(self, message: Message) -> None:
         if isinstance(message, events.CursorPosition):
@@ -77,6 +126,21 @@ class ThriftyDriver(linux_driver.LinuxDriver):
         self.write(END_STRING_AND_CLEAR)
         self.frames.forget()
         self.app.use_ascii(True)
+
+
+class LocalDriver(ThriftyDriver, LinuxDriver):
+    """The process's own terminal, whose modes and signals Textual looks after."""
+
+    def start_application_mode(self) -> None:
+        LinuxDriver.start_application_mode(self)  # type: ignore[no-untyped-call]
+        self.listen(self.fileno, sys.__stderr__)
+
+    def run_input_thread(self) -> None:
+        pass
+
+    def disable_input(self) -> None:
+        self.stop_listening()
+        LinuxDriver.disable_input(self)
 
 
 def watch_for_hang_up(hung_up: Callable[[], None]) -> None:

@@ -1,12 +1,15 @@
 """Every use of a private part of Textual. tests/ui/test_textual_internals.py names one that an upgrade moves."""
 
 from collections.abc import Callable
-from importlib import import_module
 from typing import Any
 
+from textual._xterm_parser import XTermParser
 from textual.app import App
 from textual.driver import Driver
+from textual.widget import Widget
 from textual.worker import WorkerFailed
+
+KeyParser = XTermParser
 
 
 def driver_of(app: App[None]) -> Driver | None:
@@ -23,8 +26,13 @@ def call_from_signal(app: App[None], callback: Callable[[], None]) -> None:
         app._loop.call_soon_threadsafe(callback)
 
 
-def decode_input_with(decoder: type) -> None:
-    vars(import_module("textual.drivers.linux_driver"))["getincrementaldecoder"] = lambda name: decoder
+def has_toasts(app: App[None]) -> bool:
+    return bool(app._notifications)
+
+
+def forget_lines(widget: Widget) -> None:
+    """Textual will ask for them afresh when it next paints, but this does not make it paint."""
+    widget._styles_cache.clear()
 
 
 def screen_text(app: App[None]) -> str:

@@ -40,7 +40,6 @@ class Tune(Attempt[TuneSpec]):
         self.place = self._first = 0 if self.spec.start is None else self.spec.values.index(self.spec.start)
         self.previews: dict[int, Trial] = {}  # by place
         self.verdict: Verdict | None = None
-        self._untuned: Verdict | None = None  # an audit judges every notch against it
 
     @classmethod
     def measure_of(cls, spec: TuneSpec) -> Measure:
@@ -106,7 +105,7 @@ class Tune(Attempt[TuneSpec]):
     def judge(self, progress: Progress) -> None:
         solver, spec = self.solver(progress), self.spec
         verdict = self.verdict = judge(solver, self.settings(self.place), spec.aim, timed=self._is_timed)
-        first = self._untuned = self._untuned or judge(solver, self.settings(self._first), spec.aim)
+        first = judge(solver, self.settings(self._first), spec.aim)
         story = f"With {spec.dial.replace('_', ' ')} {setting(self.value)}, {verdict.story}"
         measure: float | None = {"few-episodes": verdict.episodes, "high-score": verdict.score}.get(
             spec.want, self.value

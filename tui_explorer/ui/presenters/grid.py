@@ -91,7 +91,7 @@ class GridView:
         lines: list[Line] = [[]] * top
         if has_axes:
             lines.append([(" " * left + _axis(columns, width), "muted")])
-        painter = CellPainter(scene, level, rows, columns, size, scene.flashes(canvas.effects))
+        painter = CellPainter(scene, level, rows, columns, size, canvas)
         for row in rows:
             cells = [painter.paint((row, column)) for column in columns]
             for part in range(height):

@@ -7,6 +7,7 @@ from functools import partial
 from typing import ClassVar, TypeVar, cast
 
 from textual.app import ComposeResult
+from textual.binding import Binding
 from textual.containers import Horizontal
 
 from tui_explorer import files
@@ -33,10 +34,14 @@ class Page(BasePage):
     OFFERS: ClassVar[tuple[Command, ...]] = ()  # in the footer's order
     LEAVE: ClassVar[Command] = commands.BACK
     ABOUT: ClassVar[str] = ""  # the top of its help
+    _actions: ClassVar[dict[str, str]] = {}  # by key
+    _spoilers: ClassVar[frozenset[str]] = frozenset()
 
     def __init_subclass__(cls) -> None:
         offered = (*cls.OFFERS, *commands.EVERYWHERE, cls.LEAVE)
         cls.BINDINGS = [*vars(cls).get("BINDINGS", []), *(key for each in offered for key in each.bindings)]
+        cls._actions = {each.key: each.action for each in reversed([*Binding.make_bindings(cls.BINDINGS)])}
+        cls._spoilers = frozenset(each.name for each in cls.OFFERS if each.spoils)
         super().__init_subclass__(inherit_bindings=False)
 
     def __init__(self) -> None:
@@ -111,6 +116,9 @@ class Page(BasePage):
         self.show("message", Lines([[message, ("", "")]]))
         self.show("keys", KeyBar(tuple(keys), kept=len(always)))
 
+    def bound_to(self, key: str) -> str | None:
+        return self._actions.get(key)
+
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         """False if this player never has the command, and None while it would give a secret away."""
         player = self.session.player
@@ -121,8 +129,7 @@ class Page(BasePage):
         }
         if lacks.get(action):
             return False
-        spoils = any(each.spoils and each.name == action for each in self.OFFERS)
-        return None if spoils and self.session.secret else True
+        return None if action in self._spoilers and self.session.secret else True
 
     def refused(self, action: str) -> None:
         if any(each.action == action and self.check_action(each.name, ()) is None for each in self.OFFERS):

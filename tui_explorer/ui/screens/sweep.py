@@ -6,7 +6,6 @@ from tui_explorer.algorithms import ALGORITHMS
 from tui_explorer.experiments import reports
 from tui_explorer.experiments.runners import all_cores, on_threads
 from tui_explorer.experiments.sweep import Sweep, Tally
-from tui_explorer.play.cpu import yield_to_keys
 from tui_explorer.play.pace import FULL_SPEED
 from tui_explorer.play.session import Session
 from tui_explorer.progress import Progress
@@ -85,9 +84,11 @@ class SweepScreen(Page):
         self._job = self.jobs.start(self._work)
 
     def _work(self, progress: Progress) -> None:
-        yield_to_keys()  # the pool's threads inherit this
         limits = self.session.player.limits
-        with on_threads(1 if limits.hosted else all_cores(), lambda share: limits.cpu.rest()) as runner:
+        limits.cpu.yield_to_keys()  # the pool's threads inherit this
+        with on_threads(
+            1 if limits.hosted else all_cores(), lambda share: limits.cpu.rest_behind_all()
+        ) as runner:
             self.sweep.run(runner, progress)
 
     def heading(self) -> TitleBar:

@@ -3,7 +3,7 @@
 import textwrap
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import Any, Protocol
 
 from rich.cells import cell_len, set_cell_size
 
@@ -24,10 +24,17 @@ class Canvas:
     locate: Callable[[int, int], tuple[int, int] | None] = lambda x, y: None  # set by clickable views
     _origins: dict[str, int] = field(default_factory=dict)
     effects: Effects = field(default_factory=Effects)
+    _kept: dict[str, tuple[object, dict[Any, Any]]] = field(default_factory=dict)
 
     def part(self, width: int, height: int) -> "Canvas":
         """For a view inside another. It keeps the pane's scrolling and effects."""
-        return Canvas(width, height, _origins=self._origins, effects=self.effects)
+        return Canvas(width, height, _origins=self._origins, effects=self.effects, _kept=self._kept)
+
+    def kept(self, name: str, basis: object) -> dict[Any, Any]:
+        """Room for a view's pieces, which last from one painting to the next until `basis` changes."""
+        if name not in self._kept or self._kept[name][0] != basis:
+            self._kept[name] = basis, {}
+        return self._kept[name][1]
 
     def window(self, axis: str, focus: int, visible: int, total: int, margin: int = 0) -> range:
         """Which of `total` items to show. It jumps only when the focus leaves it, as scrolling costs bytes."""
@@ -110,13 +117,17 @@ def length(line: Line) -> int:
 def fit(line: Line, width: int) -> Line:
     """Cut or pad to exactly `width` cells, and join neighbours of one role."""
     fitted: Line = []
-    for text, role in [*line, (" " * width, "")]:
-        if (cells := cell_len(text)) > width:
+    last_role = None
+    for span in [*line, (" " * width, "")]:
+        text, role = span
+        if (cells := len(text) if text.isascii() else cell_len(text)) > width:
             text, cells = set_cell_size(text, width), width
-        if fitted and fitted[-1][1] == role:
+            span = text, role
+        if role == last_role:
             fitted[-1] = (fitted[-1][0] + text, role)
         elif text:
-            fitted.append((text, role))
+            fitted.append(span)
+            last_role = role
         if not (width := width - cells):
             break
     return fitted

@@ -2,7 +2,7 @@
 
 from tui_explorer.text import fitted, signed
 from tui_explorer.training.agent import Agent
-from tui_explorer.ui.views.canvas import AGENT, FLASH, YOU, Line, overlaid
+from tui_explorer.ui.views.canvas import AGENT, FLASH, YOU, Canvas, Line, overlaid
 from tui_explorer.ui.views.heat import heat, walked_range
 from tui_explorer.ui.views.listing import Listing, Row
 from tui_explorer.ui.views.scene import Scene
@@ -36,10 +36,15 @@ def shows_price(level: GridLevel, symbol: str, width: int, height: int) -> bool:
 
 class CellPainter:
     def __init__(
-        self, scene: Scene, level: GridLevel, rows: range, columns: range, size: tuple[int, int], flash: bool
+        self,
+        scene: Scene,
+        level: GridLevel,
+        rows: range,
+        columns: range,
+        size: tuple[int, int],
+        canvas: Canvas,
     ) -> None:
-        """`flash` is whether the lit state's values have only just changed."""
-        self.scene, self.level, self._flash = scene, level, flash
+        self.scene, self.level, self._flash = scene, level, scene.flashes(canvas.effects)
         width, height = size
         self._gaps = int(height >= 4 or (width > FOUR_VALUES_WIDTH and height == 3)), int(height >= 4)
         self.width, self.height = width - self._gaps[0], height - self._gaps[1]
@@ -62,8 +67,22 @@ class CellPainter:
         room = min(self.width - 1 - (self.width > 5), 6)
         has_figures = scene.agent and self.height > 1 and all(_figure(end, room) for end in self._range)
         self._figure_width = room if has_figures else 0  # every cell shows its value, or none does
+        self._occupied = {self._you, self._rival, self._lit, self._copycat, scene.cursor}
+        self._occupied |= {*self._trail, *self._slips, *self._ghosts}
+        ground = (level, size, self._corner, self._states, self._held, scene.agent, scene.cursor is None)
+        self._empty_cells: dict[Cell, list[Line]] = canvas.kept(
+            "cells", (ground, scene.known, scene.paid, dict(scene.patches))
+        )
 
     def paint(self, cell: Cell) -> list[Line]:
+        """A move changes few cells, so those that nothing stands on are painted once."""
+        if cell in self._occupied:
+            return self._with_gaps(cell)
+        if cell not in self._empty_cells:
+            self._empty_cells[cell] = self._with_gaps(cell)
+        return self._empty_cells[cell]
+
+    def _with_gaps(self, cell: Cell) -> list[Line]:
         across, down = self._gaps
         lines = self._paint(cell) + [[(" " * self.width, "")]] * down
         return [[*line, (" ", "")] for line in lines] if across else lines

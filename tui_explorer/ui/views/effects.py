@@ -10,13 +10,12 @@ FRAMES, SECONDS = 3, 0.45
 class Effects:
     def __init__(self) -> None:
         self.wait: float | None = None  # until the next frame, if one is due
-        self._most_frames = FRAMES
         self._now: float | None = None  # with no clock, every effect is already over
         self._started: dict[str, tuple[Hashable, float | None]] = {}
 
-    def tick(self, now: float, most_frames: int = FRAMES) -> None:
+    def tick(self, now: float | None) -> None:
         """Call this before each painting."""
-        self._now, self.wait, self._most_frames = now, None, most_frames
+        self._now, self.wait = now, None
 
     def frame(self, name: str, event: Hashable, frames: int = FRAMES) -> int | None:
         """Counts from 0 each time `event` changes, and is None once the effect is over."""
@@ -26,7 +25,7 @@ class Effects:
         self._started[name] = event, start
         if event is None or start is None or self._now is None:
             return None
-        seconds = SECONDS / min(frames, self._most_frames)
+        seconds = SECONDS / frames
         if self._now - start >= SECONDS:
             return None
         frame, past = divmod(self._now - start, seconds)
