@@ -5,7 +5,10 @@ from importlib import import_module
 
 NAMES = (
     "app",
+    "first_run",
     "server",
+    "solver",
+    "loops",
     "defaults",
     "advice",
     "sweeps",

@@ -10,8 +10,10 @@ from contextlib import suppress
 from statistics import median, quantiles
 
 import pexpect
+import psutil
 
 from tests.terminal import GAME, Terminal
+from tui_explorer.play.pace import WATCH_SECONDS
 
 COUNTER = re.compile(rb"Move \d+ of")
 EFFECT_SECONDS = 0.6  # long enough for a move's effects to end
@@ -116,6 +118,16 @@ def main():
             )
             print(
                 f"{mission}: the preview follows the dial in {median(delays):.0f} ms (at most {max(delays):.0f})"
+            )
+
+    for level in ("cliff", "frozen-lake-8", "big-maze"):
+        with fresh(level) as game:
+            game.watch(2)
+            before = sum((process := psutil.Process(game.child.pid)).cpu_times())
+            game.press("t")
+            game.watch(WATCH_SECONDS)
+            print(
+                f"a watched run on {level}: {(sum(process.cpu_times()) - before) / WATCH_SECONDS:.1%} of a core"
             )
 
     with fresh("cliff") as game:

@@ -5,6 +5,7 @@ from statistics import median
 
 import tui_explorer
 from benchmarks.peers import gymnasium_loop, jax_scan
+from tui_explorer.compiler import compile_everything
 
 SETTINGS = {"alpha": 0.1, "gamma": 0.99, "epsilon": 0.1}
 
@@ -19,6 +20,7 @@ def ours(steps=50_000_000, **options):
 
 def main():
     cores = os.sched_getaffinity(0)
+    compile_everything()
     os.sched_setaffinity(0, {min(cores)})
     speed, lake = ours(**SETTINGS), "FrozenLake8x8-v1"
     print(f"{'ours':<28}{speed / 1e6:8.2f} M steps/s")

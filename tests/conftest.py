@@ -1,6 +1,7 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tui_explorer.compiler import compile_everything
 from tui_explorer.play.player import Player
 from tui_explorer.storage.home import Home
 
@@ -13,6 +14,7 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+compile_everything()  # or it would depend on the order of the tests which ones run as plain Python
 
 
 @pytest.fixture(autouse=True)

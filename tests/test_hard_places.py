@@ -16,7 +16,7 @@ from tests.terminal import GAME, Terminal
 from tui_explorer.storage.catalogue import SHIPPED
 
 
-def test_an_install_with_nowhere_to_cache_still_solves(tmp_path):
+def test_an_install_with_nowhere_to_cache_still_trains(tmp_path):
     """A file in a folder's place blocks writing even for root."""
     package = shutil.copytree(
         Path(tui_explorer.__file__).parent,
@@ -24,12 +24,12 @@ def test_an_install_with_nowhere_to_cache_still_solves(tmp_path):
         ignore=shutil.ignore_patterns("__pycache__"),
     )
     shutil.copytree(SHIPPED, package / "levels", dirs_exist_ok=True)
-    (blocked := package / "planning" / "__pycache__").touch()
+    (blocked := package / "training" / "__pycache__").touch()
     env = os.environ | dict.fromkeys(
         ("HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR", "TUI_EXPLORER_HOME"), str(blocked)
     )
     output = subprocess.check_output(
-        [sys.executable, "-m", "tui_explorer", "check", "cliff"], cwd=tmp_path, env=env
+        [sys.executable, "-m", "tui_explorer", "train", "cliff", "--steps", "99999"], cwd=tmp_path, env=env
     )
     assert b"-13" in output
 
@@ -53,7 +53,7 @@ def test_a_full_disk(flag):
 
 def test_a_disk_that_is_too_full_for_the_compiled_code(tmp_path):
     output = subprocess.check_output(
-        [*GAME, "check", "cliff"],
+        [*GAME, "train", "cliff", "--steps", "99999"],
         env=os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)},
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (6000, 6000)),
     )

@@ -1,20 +1,24 @@
 """Numba, set up once. Set NUMBA_DISABLE_JIT=1 to step through the same code in a debugger.
 
-Numba is slow to import, so that waits until something is compiled.
+Numba is slow to import and slower to compile, so small jobs run the same functions as plain Python.
 """
 
 import hashlib
 import threading
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import cached_property
 from importlib import import_module
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, ClassVar, TypeVar
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Nothing compiled allocates memory, so reference counting (_nrt) would be pure cost.
 OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+
+LOADING_SECONDS = 0.4  # about what it takes to import Numba and load code that it has kept
+BRIEF_SECONDS = 0.1
 
 _waiting: list[Callable[..., Any]] = []
 _registering = threading.Lock()
@@ -26,8 +30,75 @@ def inlined(function: Function) -> Function:
     return function
 
 
-def compiled(function: Function, sources: Iterable[Path] | None = ()) -> Function:
-    """The code is kept on disk until its own file or one of `sources` changes. With None it is not kept."""
+class Kernel:
+    """A function that is compiled once the process has had more work than loading the compiler is worth.
+
+    The code is kept on disk until its own file or one of `sources` changes. With None it is not kept.
+    """
+
+    allowance: ClassVar[float] = LOADING_SECONDS  # of plain Python, for all kernels together
+    _compiling: ClassVar[set["Kernel"]] = set()
+
+    def __init__(self, function: Callable[..., Any], sources: Iterable[Path] | None = ()) -> None:
+        self.plain, self._sources, self.is_ready = function, sources, False
+
+    @cached_property
+    def _dispatcher(self) -> Any:
+        return _jitted(self.plain, self._sources)
+
+    def stays_plain(self, seconds: float, in_all: float = 0.0) -> bool:
+        """For work that takes `seconds` as plain Python, and may be part of a job that takes `in_all`."""
+        if self.is_ready:
+            return False
+        if Kernel._compiling:  # it would have to wait its turn
+            return seconds <= BRIEF_SECONDS
+        if max(seconds, in_all) >= Kernel.allowance:
+            return False
+        Kernel.allowance -= seconds
+        return True
+
+    def compiled(self, *arguments: Any) -> Callable[..., Any]:
+        """The fast function, for arguments of these types."""
+        if not self.is_ready:
+            import numba
+
+            if not numba.config.DISABLE_JIT:  # type: ignore[attr-defined]
+                self._dispatcher.compile(tuple(map(numba.typeof, arguments)))
+            self.is_ready = True
+        fast: Callable[..., Any] = self._dispatcher
+        return fast
+
+    def compile_ahead(self, *arguments: Any) -> None:
+        """On a thread of its own. Meanwhile brief work stays plain."""
+
+        def work() -> None:
+            with suppress(Exception):  # whoever needs it next will meet the same error
+                self.compiled(*arguments)
+            Kernel._compiling.discard(self)
+
+        if not self.is_ready and self not in Kernel._compiling:
+            Kernel._compiling.add(self)
+            threading.Thread(target=work, daemon=True, name="compiler").start()
+
+    def __call__(self, seconds: float, *arguments: Any) -> Any:
+        if self.stays_plain(seconds):
+            return self.plain(*map(_viewed, arguments))
+        return self.compiled(*arguments)(*arguments)
+
+
+def compile_everything() -> None:
+    """From now on no work is too small for the compiler."""
+    Kernel.allowance = 0.0
+
+
+def _viewed(argument: Any) -> Any:
+    """Plain Python reads a memoryview several times as fast as an array."""
+    if isinstance(argument, tuple):
+        return type(argument)(*map(_viewed, argument))
+    return argument.data if getattr(argument, "ndim", 0) == 1 else argument
+
+
+def _jitted(function: Callable[..., Any], sources: Iterable[Path] | None) -> Any:
     import numba.extending
 
     with _registering:
@@ -37,7 +108,7 @@ def compiled(function: Function, sources: Iterable[Path] | None = ()) -> Functio
     if sources is not None:
         with suppress(RuntimeError):  # no folder is writable, so compile on every start
             dispatcher._cache = _cache(function, sources)  # as cache=True does, with Numba's own class
-    return cast(Function, dispatcher)
+    return dispatcher
 
 
 def _cache(function: Callable[..., Any], sources: Iterable[Path]) -> object:

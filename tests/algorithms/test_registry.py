@@ -114,7 +114,7 @@ def test_only_the_algorithm_in_use_is_compiled_and_an_edit_to_its_file_is_notice
     shutil.copytree(SHIPPED, package / "levels", dirs_exist_ok=True)
     code = (
         "from tests.helpers import grid, new_run\n"
-        "print(new_run(grid('SG'), alpha=1, gamma=1, steps=99).finish().q[0, 1])"
+        "print(new_run(grid('SG'), alpha=1, gamma=1, steps=99_999).finish().q[0, 1])"
     )
     env = os.environ | {"PYTHONPATH": str(SHIPPED.parent), "NUMBA_CACHE_DIR": str(tmp_path / "cache")}
 

@@ -8,7 +8,7 @@ import pytest
 from tests.helpers import grid
 from tests.play.test_session import make_moves
 from tui_explorer import ExplorerError, load_level
-from tui_explorer.planning import solver as solver_module
+from tui_explorer.planning import iteration
 from tui_explorer.play.history import rated_histories
 from tui_explorer.play.pace import FULL_SPEED
 from tui_explorer.play.player import Limits, Player
@@ -21,7 +21,7 @@ from tui_explorer.world.options import Options
 @pytest.fixture
 def slow_solver(monkeypatch):
     """It reports after every sweep, as it does on a large level."""
-    monkeypatch.setattr(solver_module, "BACKUPS_PER_SLICE", 1)
+    monkeypatch.setattr(iteration, "BACKUPS_PER_SLICE", 1)
 
 
 def test_an_unexpected_exception_is_told_and_later_saves_go_on(player):

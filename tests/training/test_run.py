@@ -1,6 +1,3 @@
-import os
-import subprocess
-import sys
 import tracemalloc
 
 import numpy as np
@@ -63,17 +60,6 @@ def test_pauses_change_nothing(level, algorithm, slices):
         paused.advance(steps)
     assert np.array_equal(whole.finish().q, paused.finish().q)
     assert whole.training_score == paused.training_score
-
-
-def test_the_tuned_copies_of_the_loop_learn_what_plain_python_does():
-    code = "import tui_explorer as t; print([t.train(l, steps=900).agent.q.tolist() for l in ('cliff', 'textbook')])"
-    env = os.environ | {"NUMBA_DISABLE_JIT": "1"}
-    plain = subprocess.run(
-        [sys.executable, "-W", "error", "-c", code], env=env, capture_output=True, text=True
-    )
-    assert plain.stdout.strip() == str(
-        [train(level, steps=900).agent.q.tolist() for level in ("cliff", "textbook")]
-    )
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import numpy as np
 from msgspec import Meta
 from numpy.typing import NDArray
 
-from tui_explorer.algorithms.learner import Learner, Table, Transition, random, replayed
+from tui_explorer.algorithms.learner import Learner, Table, Transition, index, random, replayed
 from tui_explorer.algorithms.q_learning import q_learning
 from tui_explorer.algorithms.registry import Algorithm, Setting, register
 from tui_explorer.compiler import inlined
@@ -37,11 +37,11 @@ def plan(agent: Learner, move: Transition) -> None:
     remember(memory, move)
     for _ in range(memory.planning_steps):
         state, action = (
-            memory.states[int(random(agent) * memory.known[0])],
-            int(random(agent) * agent.actions),
+            index(memory.states[index(random(agent) * memory.known[0])]),
+            index(random(agent) * agent.actions),
         )
         while not memory.outcomes[state, action]["is_known"]:
-            action = int(random(agent) * agent.actions)
+            action = index(random(agent) * agent.actions)
         past = memory.outcomes[state, action]
         q_learning(agent, replayed(state, action, past["reward"], past["next_state"], past["ends"]))
 

@@ -58,7 +58,9 @@ def nudge(agent: Learner, move: Transition, future: float) -> None:
 
 @inlined
 def nudged(agent: Learner, move: Transition, old: float, future: float) -> float:
-    alpha = agent.clock[0]["alpha"] / (1 + agent.alpha_fade * agent.visits[move.state, move.action])
+    alpha = agent.clock[0]["alpha"]
+    if agent.alpha_fade:
+        alpha /= 1 + agent.alpha_fade * agent.visits[move.state, move.action]
     new: float = old + alpha * (move.reward + agent.gamma * future - old)
     if move.is_shown:
         last = agent.last[0]

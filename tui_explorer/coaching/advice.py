@@ -9,7 +9,7 @@ from tui_explorer.errors import ExplorerError
 from tui_explorer.planning.solver import Solver
 from tui_explorer.text import listed, number, percent, setting
 from tui_explorer.training.defaults import MOST_STEPS, suited_defaults
-from tui_explorer.training.run import UPDATES_PER_SLICE, Run
+from tui_explorer.training.run import Run
 from tui_explorer.training.settings import Settings, resolve
 from tui_explorer.world.options import LENGTHS, RATES, Changes, Options, own_settings
 
@@ -131,7 +131,7 @@ class Trials:
 
 
 def _updates(run: Run, steps: int) -> int:
-    return steps * UPDATES_PER_SLICE // run.slice
+    return steps * run.updates_per_step
 
 
 def _described(changes: Changes) -> str:

@@ -13,6 +13,7 @@ import numpy as np
 
 from tui_explorer import forms
 from tui_explorer.algorithms import ALGORITHMS
+from tui_explorer.compiler import compile_everything
 from tui_explorer.errors import ExplorerError, located
 from tui_explorer.planning.solver import Solver
 from tui_explorer.progress import Progress, ignore
@@ -32,6 +33,7 @@ DEFAULTS = Options(episodes=500)
 DEFAULT_SEEDS = 30
 MOST_BYTES = 2 * 10**9
 BYTES_PER_RUN, BYTES_PER_SETTING, BYTES_PER_MOVE = 400, 60_000, 64  # a run's include its line of CSV
+FEW_RUNS = 10  # with more, it is not worth starting as plain Python
 UPDATES_PER_BATCH = 3_000_000
 Z_95 = 1.96
 
@@ -175,12 +177,8 @@ class Sweep:
 
     def warm_up(self) -> None:
         """Load the compiled code and the level once, before any process is forked."""
-        run_batch(
-            self.level.source,
-            self.settings[0].but(steps=1, episodes=None),
-            range(1),
-            ignore,
-        )
+        compile_everything()
+        run_batch(self.level.source, self.settings[0].but(steps=1, episodes=None), range(1), ignore)
 
     def _batches(self) -> Iterator[tuple[int, range]]:
         """A few seeds of every setting in turn, so that a stopped sweep has something of each."""
@@ -200,6 +198,8 @@ class Sweep:
         solver = Solver(self.level)
         for gamma in {each.gamma for each in self.settings}:
             solver.check_converges(gamma)
+        if self.runs > FEW_RUNS:
+            compile_everything()
         batches, underway = self._batches(), dict[Future[Tally], int]()
         try:
             while runner.is_alive():

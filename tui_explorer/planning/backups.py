@@ -1,12 +1,26 @@
-"""The solver's compiled inner loops. They read the rules, which the learner never does."""
+"""The solver's inner loops. They read the rules, which the learner never does.
+
+A Kernel's first argument is a guess at the seconds that plain Python would take.
+"""
+
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tui_explorer.compiler import compiled, inlined
+from tui_explorer.compiler import Kernel, inlined
 from tui_explorer.world.model import GOES_ON, SUCCEEDS, Flags, Floats, Outcomes
 
 Indices = NDArray[np.int64]
+
+SETTLED = 1e-14
+PLAIN_SECONDS = 4e-7  # for one outcome
+
+
+class Search(NamedTuple):
+    order: Indices  # the states that were found, nearest first
+    way: Indices  # the action by which each state was found, or -1
+    distance: Indices  # each state's, from the ending
 
 
 @inlined
@@ -19,31 +33,55 @@ def worth(world: Outcomes, move: int, gamma: float, values: Floats) -> float:
     return total if world.first[move] < world.first[move + 1] else -np.inf
 
 
-@compiled
+@Kernel
 def fill_table(world: Outcomes, gamma: float, values: Floats, first_state: int, q: Floats) -> None:
     for row in range(len(q)):
         for action in range(q.shape[1]):
             q[row, action] = worth(world, (first_state + row) * q.shape[1] + action, gamma, values)
 
 
-@compiled
-def sweep(
-    world: Outcomes, gamma: float, order: Indices, values: Floats, after: Floats, most: int, tolerance: float
-) -> tuple[int, bool]:
-    """Value iteration: how many sweeps ran, and whether the last left the values as they were.
+class AllAtOnce:
+    """`worth` for every move, in the same sums. For a level that is too small to wait for the compiler."""
 
-    With two arrays, each sweep looks one move further. With the same array twice, news travels along
-    `order` within a sweep.
-    """
-    actions = (len(world.first) - 1) // len(values)
+    def __init__(self, world: Outcomes, gamma: float, actions: int) -> None:
+        counts = np.diff(world.first)
+        state, action = np.divmod(np.arange(len(counts)), actions)
+        self._slots = (action * (len(counts) // actions) + state).repeat(counts)
+        self._blank = np.where(counts, 0.0, -np.inf).reshape(-1, actions).T.copy()
+        self._world, self._next_state = world, world.next_state.astype(np.intp)
+        self._gammas = gamma * (world.ending == GOES_ON)
+
+    def by_action(self, values: Floats) -> Floats:
+        """A row for each action, as NumPy finds maxima across a few long rows quickly."""
+        terms = self._world.probability * (self._world.reward + self._gammas * values[self._next_state])
+        return self._blank + np.bincount(self._slots, terms, self._blank.size).reshape(self._blank.shape)
+
+
+@inlined
+def is_settled(before: Any, after: Any) -> Any:
+    return abs(after - before) <= SETTLED * abs(after) + 1e-300
+
+
+@inlined
+def sweep_once(world: Outcomes, gamma: float, order: Indices, values: Floats, after: Floats) -> bool:
+    """With the same array twice, news travels along `order` within the sweep."""
+    actions, settled = (len(world.first) - 1) // len(values), True
+    for state in order:
+        best = -np.inf
+        for move in range(state * actions, (state + 1) * actions):
+            best = max(best, worth(world, move, gamma, values))
+        settled &= is_settled(values[state], best)
+        after[state] = best
+    return settled
+
+
+@Kernel
+def sweep(
+    world: Outcomes, gamma: float, order: Indices, values: Floats, after: Floats, most: int
+) -> tuple[int, bool]:
+    """Value iteration: how many sweeps ran, and whether the last left the values as they were."""
     for count in range(1, most + 1):
-        settled = True
-        for state in order:
-            best = -np.inf
-            for move in range(state * actions, (state + 1) * actions):
-                best = max(best, worth(world, move, gamma, values))
-            settled &= abs(best - values[state]) <= tolerance * abs(best) + 1e-300
-            after[state] = best
+        settled = sweep_once(world, gamma, order, values, after)
         for state in range(len(values)):
             values[state] = after[state]
         if settled:
@@ -51,7 +89,15 @@ def sweep(
     return most, False
 
 
-@compiled
+@Kernel
+def sweep_stretches(
+    world: Outcomes, gamma: float, order: Indices, values: Floats, starts: Indices, stops: Indices
+) -> None:
+    for place in range(len(starts)):
+        sweep_once(world, gamma, order[starts[place] : stops[place]], values, values)
+
+
+@Kernel
 def follow(
     world: Outcomes, policy: Indices, moves: int, chance: Floats, present: Indices, count: int
 ) -> tuple[float, float, int]:
@@ -82,15 +128,15 @@ def follow(
     return score, success, count
 
 
-@compiled
+@Kernel
 def walk_back(
-    world: Outcomes, usable: Flags, head: Indices, link: Indices, owner: Indices, order: Indices, way: Indices
+    world: Outcomes, usable: Flags, head: Indices, link: Indices, owner: Indices, search: Search
 ) -> int:
     """Search backwards from the endings, successes first, over the usable moves.
 
-    Fills `order` with the states found, nearest first, and `way` with the move by which each was found.
-    Returns how many there are. `head`, `link` and `owner` are room for lists of the outcomes into each state.
+    Returns how many states it finds. `head`, `link` and `owner` are room for lists of the outcomes into each.
     """
+    order, way, distance = search
     states = len(order)
     actions = len(usable) // states
     for move in range(len(usable)):
@@ -108,6 +154,7 @@ def walk_back(
                 state = owner[entry] // actions
                 if way[state] < 0:
                     way[state], order[found] = owner[entry] % actions, state
+                    distance[state] = distance[target] + 1 if target < states else 0
                     found += 1
                 entry = link[entry]
             if searched == found:

@@ -3,21 +3,20 @@
 import math
 from collections.abc import Iterator
 from functools import cached_property
-from importlib import import_module
-from types import ModuleType
 from typing import NamedTuple
 
 import numpy as np
 
 from tui_explorer.errors import ExplorerError
+from tui_explorer.planning import backups
+from tui_explorer.planning.backups import PLAIN_SECONDS, Search
+from tui_explorer.planning.iteration import BACKUPS_PER_SLICE, ValueIteration
 from tui_explorer.progress import Progress, ignore
 from tui_explorer.training.agent import Agent
 from tui_explorer.training.policy import TIE, best_actions
 from tui_explorer.world.level import Level
 from tui_explorer.world.model import GOES_ON, Flags, Floats, Ints, Model, Outcomes
 
-SETTLED = 1e-14
-BACKUPS_PER_SLICE = 20_000_000
 PATIENCE = 300_000_000  # backups to wait for values that may never settle
 SMALL = 100_000_000  # backups that are not worth a shortcut
 RULED_OUT = 1e30  # a cost that no best move has
@@ -61,9 +60,8 @@ class Solver:
         twin.__dict__, twin.progress = self.__dict__, progress
         return twin
 
-    @cached_property
-    def _backups(self) -> ModuleType:
-        return import_module("tui_explorer.planning.backups")  # Numba is slow to import
+    def _iteration(self, gamma: float, world: Outcomes | None = None) -> ValueIteration:
+        return ValueIteration(self.model, world or self.model.outcomes, gamma, self.progress)
 
     @cached_property
     def par(self) -> float:
@@ -76,7 +74,7 @@ class Solver:
         if moves_left >= self._settled[0]:
             return self._settled[1]
         values = np.zeros(self.model.states)
-        sweeps, settled = self._iterate(1.0, self._playable, values, values.copy(), moves_left)
+        sweeps, settled = self._iteration(1.0).look_ahead(values, moves_left)
         if settled:
             self._settled = (sweeps - 1, values)
         return values
@@ -92,14 +90,16 @@ class Solver:
     def look_further(self, values: Floats, gamma: float) -> Floats:
         """One sweep of value iteration."""
         after = values.copy()
-        self._iterate(gamma, self._playable, values.copy(), after, 1)
+        self._iteration(gamma).look_ahead(after, 1)
         return after
 
     def table(self, values: Floats, gamma: float = 1.0, state: int | None = None) -> Floats:
         """The Q-table that these next-state values give, or one state's row of it."""
-        q = np.empty((self.model.states if state is None else 1, len(self.model.actions)))
-        self._backups.fill_table(self.model.outcomes, gamma * self.model.turn_sign, values, state or 0, q)
-        return q if state is None else q.ravel()
+        return (
+            self._iteration(gamma).table(values)
+            if state is None
+            else self._iteration(gamma).row(values, state)
+        )
 
     def solve(self, gamma: float) -> Solution:
         """The optimal values with no move limit: what Q-learning converges to."""
@@ -107,7 +107,7 @@ class Solver:
             values = self._optimal_values(gamma)
             q = self.table(values, gamma)
             # Among equal actions take one that leads to an ending: at gamma 1, a loop can tie with them.
-            _, way = self._walk_back(best_actions(q, TIE))
+            way = self._walk_back(best_actions(q, TIE)).way
             if len(self._solved) > 2:
                 self._solved.clear()
             solution = self._solved[gamma] = Solution(values, q, np.where(way < 0, q.argmax(axis=1), way))
@@ -127,15 +127,16 @@ class Solver:
             is_best = best_actions(self.solve(1.0).q, 100 * TIE)
         except ExplorerError:
             return None
-        model, order = self.model, self._walk_back(is_best)[0]
+        model, order = self.model, self._walk_back(is_best).order
         # Charge 1 for every best move, and the values are minus the lengths.
         charges = np.repeat(np.where(is_best, -1.0, -RULED_OUT), np.diff(model.outcomes.first))
-        world = model.outcomes._replace(reward=charges)
-        values, q = np.zeros(model.states), np.empty(is_best.shape)
+        lengths, values = (
+            self._iteration(1.0, model.outcomes._replace(reward=charges)),
+            np.zeros(model.states),
+        )
         values[order] = -model.states
-        self._iterate(1.0, order, values, values, PATIENCE // self._size + 20, world)
-        self._backups.fill_table(world, 1.0, values, 0, q)
-        return np.where(is_best, -q, np.inf)
+        lengths.settle(order, values, PATIENCE // self._size + 20)
+        return np.where(is_best, -lengths.table(values), np.inf)
 
     def check_converges(self, gamma: float) -> None:
         """Refuse a gamma at which no learner's values could settle."""
@@ -157,9 +158,17 @@ class Solver:
                 self.progress(1 - left / model.max_moves)
             # An even number of moves leaves the chances in the first row, where the next slice starts.
             moves = min(left, 2 * (BACKUPS_PER_SLICE // self._size + 100))
-            gained, won, count = self._backups.follow(model.outcomes, actions, moves, chance, present, count)
+            seconds = (
+                5
+                * PLAIN_SECONDS
+                * moves
+                * (count if model.deterministic else self._size / len(model.actions))
+            )
+            gained, won, count = backups.follow(
+                seconds, model.outcomes, actions, moves, chance, present, count
+            )
             score, success, left = score + gained, success + won, left - moves
-        return Evaluation(score, success, float(chance.sum()))
+        return Evaluation(float(score), float(success), float(chance.sum()))
 
     def measure(self, policy: Ints) -> float:
         """What learning curves show: the expected score.
@@ -189,46 +198,31 @@ class Solver:
     def reaches_par(self, score: float) -> bool:
         return score >= lowest_par(self.model, self.par)
 
-    def _iterate(
-        self,
-        gamma: float,
-        order: Ints,
-        values: Floats,
-        after: Floats,
-        most: int,
-        world: Outcomes | None = None,
-    ) -> tuple[int, bool]:
-        world, gamma = world or self.model.outcomes, gamma * self.model.turn_sign
-        sweeps, settled = 0, False
-        while sweeps < most and not settled:
-            if sweeps:  # most levels settle long before the limit, so this is a guess that only rises
-                self.progress(max(sweeps / most, sweeps / (sweeps + self.model.depth)))
-            count = min(most - sweeps, BACKUPS_PER_SLICE // self._size + 1)
-            count, settled = self._backups.sweep(world, gamma, order, values, after, count, SETTLED)
-            sweeps += count
-        return sweeps, settled
-
-    def _walk_back(self, usable: Flags) -> tuple[Ints, Ints]:
-        states = self.model.states
-        order, way, head = np.empty(states, np.int64), np.full(states, -1), np.full(states + 2, -1)
-        link, owner = np.empty((2, self._size), np.int64)
-        found = self._backups.walk_back(self.model.outcomes, usable.ravel(), head, link, owner, order, way)
-        return order[:found], way
+    def _walk_back(self, usable: Flags) -> Search:
+        states, (link, owner) = self.model.states, np.empty((2, self._size), np.int64)
+        search = Search(np.empty(states, np.int64), np.full(states, -1), np.zeros(states, np.int64))
+        room = np.full(states + 2, -1), link, owner
+        found = backups.walk_back(
+            self._size * PLAIN_SECONDS, self.model.outcomes, usable.ravel(), *room, search
+        )
+        return search._replace(order=search.order[:found])
 
     @cached_property
-    def _nearest_first(self) -> Ints:
-        """The states that can reach an ending."""
-        return self._walk_back(self.model.allowed)[0]
+    def _from_the_endings(self) -> Search:
+        return self._walk_back(self.model.allowed)
 
     @property
     def _may_diverge(self) -> bool:
-        return self.model.best_repeatable_reward > 0 or len(self._nearest_first) < len(self._playable)
+        return self.model.best_repeatable_reward > 0 or len(self._from_the_endings.order) < len(
+            self._playable
+        )
 
     def _optimal_values(self, gamma: float) -> Floats:
         model = self.model
-        order = np.concatenate([self._nearest_first, np.setdiff1d(self._playable, self._nearest_first)])
+        search = self._from_the_endings
+        order = np.concatenate([search.order, np.flatnonzero(model.playable & (search.way < 0))])
         values = np.zeros(model.states)
-        if model.best_repeatable_reward < 0 and not self._may_diverge:
+        if always_costs := model.best_repeatable_reward < 0 and not self._may_diverge:
             # Any first guess leads to the same answer here, and a gloomy one gets there in far fewer sweeps.
             reach = min(model.states, 1 / (1 - gamma) if gamma < 1 else math.inf)
             values[order] = model.outcomes.reward.min() * reach
@@ -237,10 +231,10 @@ class Solver:
         rewards = model.outcomes.reward
         if gamma == 1 and not model.two_player and rewards.min() < 0 < rewards.max() and (rewards == 0).any():
             # A loop that pays nothing would keep any early overestimate. The costs alone give a start below it.
-            self._iterate(
-                gamma, order, values, values, most, model.outcomes._replace(reward=np.minimum(rewards, 0))
-            )
-        if self._iterate(gamma, order, values, values, most)[1]:
+            costs = model.outcomes._replace(reward=np.minimum(rewards, 0))
+            self._iteration(gamma, costs).settle(order, values, most)
+        has_one_answer = gamma < 1 or always_costs
+        if self._iteration(gamma).settle(order, values, most, search.distance if has_one_answer else None):
             return values
         drift = self.look_further(values, gamma) - values
         state = int(np.abs(drift).argmax())

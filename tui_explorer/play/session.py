@@ -133,7 +133,7 @@ class Session:
     def warm_up(self, progress: Progress) -> None:
         """Rate old games and compile the learner, which is slow the first time."""
         self.results.rate_past(progress)
-        Run(self.level, self.settings()).advance(0)
+        Run(self.level, self.settings()).compile(ahead=True)
 
     def saw_answer(self, level: Level) -> None:
         """The solver's answer is on the screen, so no game that is under way on that level earns a medal."""

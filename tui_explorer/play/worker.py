@@ -123,7 +123,7 @@ class Trainer(Worker):
         run, remark, changes, summary = self._run, "", None, ""
         try:
             run.solver.check_converges(run.settings.gamma)
-            run.advance(0)  # compiling is not watching time
+            run.compile(ahead=True)
             while not run.done and not self._job.cancelled.is_set():
                 self._one_tick()
             if run.done and (advice := advise(run, run.solver, self.asked, self._lock)):

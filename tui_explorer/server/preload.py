@@ -10,6 +10,7 @@ from pathlib import Path
 
 import tui_explorer
 from tui_explorer.algorithms import ALGORITHMS
+from tui_explorer.compiler import compile_everything
 from tui_explorer.lab.lab_file import Lab
 from tui_explorer.missions.catalogue import campaign
 from tui_explorer.play.player import Player
@@ -20,6 +21,8 @@ from tui_explorer.storage.home import Home
 from tui_explorer.ui import screens
 from tui_explorer.ui.screens.play import PlayScreen
 from tui_explorer.ui.screens.start import LANDMARKS
+from tui_explorer.world.generators import generate
+from tui_explorer.world.grid import GridLevel
 
 
 def everything() -> None:
@@ -32,15 +35,23 @@ def everything() -> None:
         import_module(f"tui_explorer.ui.{name}")
     with suppress(tui_explorer.ExplorerError):  # the ml extra is optional
         import_module("tui_explorer.ui.screens.examples.menu")
-    for algorithm in ALGORITHMS:  # loads all of the compiled code
-        tui_explorer.train("textbook", algorithm=algorithm, steps=100)
-    tui_explorer.solve("textbook")
+    _compile()
     for mission in campaign():
         mission.attempt(0).prepare(ignore)
     with suppress(OSError), tempfile.TemporaryDirectory() as folder:
         asyncio.run(_rehearse(Player(Home.at(Path(folder)))))
     gc.collect()
     gc.freeze()
+
+
+def _compile() -> None:
+    compile_everything()
+    for level in ("cliff", "textbook", "ghost-alley", "nim"):  # one of each Shape
+        for algorithm in ALGORITHMS:
+            tui_explorer.train(level, algorithm=algorithm, steps=100)
+    tui_explorer.solve(
+        GridLevel("lake", generate("lake", 100, seed=0))
+    )  # the solver's ways with large levels
 
 
 async def _rehearse(player: Player) -> None:

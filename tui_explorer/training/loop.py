@@ -1,34 +1,47 @@
 """The loop that every algorithm shares: choose a move, make it, learn from it."""
 
-import threading
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from tui_explorer import algorithms
 from tui_explorer.algorithms.learner import NO_ACTION, Learner, Transition, index, random, roll
 from tui_explorer.algorithms.registry import Algorithm, Exploration
-from tui_explorer.compiler import compiled, inlined
+from tui_explorer.compiler import Kernel, inlined
 from tui_explorer.training import records
 from tui_explorer.training.records import EXPONENTIAL, LINEAR, Course, Schedule, Stretch
-from tui_explorer.world.model import GOES_ON, SUCCEEDS, Outcomes
+from tui_explorer.world.model import GOES_ON, SUCCEEDS, Model, Outcomes
 
 Loop = Callable[[Outcomes, Learner, Course, Stretch], None]
 
 FALL_ENDS_AT = 0.8  # the share of a run after which a schedule stays at its end value
 
 
+class Shape(NamedTuple):
+    """What the compiler may take as constant, which makes a copy that is tuned to it. 0 stands for any."""
+
+    actions: int = 0
+    width: int = 0  # see Model.width
+
+    @classmethod
+    def of(cls, model: Model) -> "Shape":
+        if len(model.actions) != 4 or model.two_player:
+            return cls()
+        return cls(4, model.width if model.width in (1, 3) else 0)
+
+
 @cache
-def plain_loop(algorithm: Algorithm, exploration: Exploration) -> Loop:
-    """Plain Python, which `compiled_loop` makes fast."""
+def plain_loop(algorithm: Algorithm, exploration: Exploration, shape: Shape) -> Loop:
+    """Plain Python, which `loop_kernel` makes fast."""
+    actions, width = shape
     learn, after_move, after_episode = algorithm.learn, algorithm.after_move, algorithm.after_episode
     chooses_ahead, averages = algorithm.chooses_ahead, algorithm.averages
     choose, expected_value = exploration.choose, exploration.expected_value
 
-    @inlined
-    def run_episodes(
-        world: Outcomes, agent: Learner, course: Course, stretch: Stretch, width: int, forced: int
-    ) -> None:
+    def train(world: Outcomes, learner: Learner, course: Course, stretch: Stretch) -> None:
+        agent = with_actions(learner, actions or learner.actions)
+        forced = NO_ACTION if actions else stretch.forced_action
         clock, last = agent.clock[0], agent.last[0]
         steps, moves, state, score = clock["steps"], clock["moves"], index(clock["state"]), clock["score"]
         while steps < stretch.until_step and clock["episodes"] < stretch.until_episode:
@@ -58,7 +71,7 @@ def plain_loop(algorithm: Algorithm, exploration: Exploration) -> Loop:
                     world.ending[outcome],
                 )
                 side = (
-                    -1 if not width and course.two_player and moves % 2 else 1
+                    -1 if not actions and course.two_player and moves % 2 else 1
                 )  # the first mover keeps score
                 steps, moves, score = steps + 1, moves + 1, score + side * reward
                 ends = ending != GOES_ON
@@ -95,24 +108,14 @@ def plain_loop(algorithm: Algorithm, exploration: Exploration) -> Loop:
                 )
         clock["steps"], clock["moves"], clock["state"], clock["score"] = steps, moves, state, score
 
-    def train(world: Outcomes, agent: Learner, course: Course, stretch: Stretch) -> None:
-        # One call three times: given constants, the compiler makes a copy tuned for each usual grid.
-        case = (agent.actions, course.width, stretch.forced_action)
-        if case == (4, 1, NO_ACTION):
-            run_episodes(world, on_a_grid(agent), course, stretch, 1, NO_ACTION)
-        elif case == (4, 3, NO_ACTION):
-            run_episodes(world, on_a_grid(agent), course, stretch, 3, NO_ACTION)
-        else:
-            run_episodes(world, agent, course, stretch, course.width, stretch.forced_action)
-
     return train
 
 
 @inlined
-def on_a_grid(agent: Learner) -> Learner:
-    """The compiler gains from knowing that there are four actions, and that the two tables are one."""
+def with_actions(agent: Learner, actions: int) -> Learner:
+    """The compiler gains from knowing the number of actions, and that the two tables are one."""
     _, _, gamma, memory, visits, alpha_fade, clock, last, dice, best, q = agent
-    return Learner(q, 4, gamma, memory, visits, alpha_fade, clock, last, dice, best, q)
+    return Learner(q, actions, gamma, memory, visits, alpha_fade, clock, last, dice, best, q)
 
 
 @inlined
@@ -146,19 +149,13 @@ def count_episode(agent: Learner, course: Course, score: float, moves: int, succ
     clock["point"] += clock["episodes"] == course.curve_ends[clock["point"]]
 
 
-_compiling = threading.Lock()
-
-
-def compiled_loop(algorithm: Algorithm, exploration: Exploration) -> Loop:
-    with _compiling:  # or two workers would each compile it
-        return _compiled_loop(algorithm, exploration)
-
-
 @cache
-def _compiled_loop(algorithm: Algorithm, exploration: Exploration) -> Loop:
-    loop = plain_loop(algorithm, exploration)
-    loop.__qualname__ = f"{algorithm.name}.{exploration.name}"  # which names its file in the cache
+def loop_kernel(algorithm: Algorithm, exploration: Exploration, shape: Shape) -> Kernel:
+    loop = plain_loop(algorithm, exploration, shape)
+    loop.__qualname__ = (
+        f"{algorithm.name}.{exploration.name}.{shape.actions}x{shape.width}"  # its file's name
+    )
     sources = [*sorted(Path(algorithms.__file__).parent.glob("*.py")), Path(records.__file__)]
     parts = (algorithm.learn, algorithm.after_move, algorithm.after_episode, exploration.choose)
     is_shipped = all(part.__module__.startswith(algorithms.__name__) for part in parts)
-    return compiled(loop, sources if is_shipped else None)
+    return Kernel(loop, sources if is_shipped else None)

@@ -40,7 +40,6 @@ class Course(NamedTuple):
     episode_budget: float
     starts: NDArray[np.uint32]
     max_moves: int
-    width: int  # see Model.width
     two_player: bool
     curve: NDArray[np.void]  # a POINT of sums for each of curve_ends
     curve_ends: NDArray[np.int64]

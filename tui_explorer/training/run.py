@@ -2,7 +2,6 @@
 
 import math
 import time
-from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,17 +11,18 @@ from tui_explorer.algorithms import EXPLORATIONS
 from tui_explorer.algorithms.learner import NO_ACTION, TIED, Learner
 from tui_explorer.progress import Progress, ignore
 from tui_explorer.training.agent import Agent
-from tui_explorer.training.loop import Loop, compiled_loop, plain_loop
+from tui_explorer.training.loop import Loop, Shape, loop_kernel, plain_loop
 from tui_explorer.training.policy import greedy_policy
 from tui_explorer.training.records import CLOCK, CURVE_ENDS, POINT, UPDATE, Course, Schedule, Stretch
 from tui_explorer.training.settings import Settings
 from tui_explorer.world.game import Move
 from tui_explorer.world.level import Level
-from tui_explorer.world.model import GOES_ON, Floats, Ints, Model
+from tui_explorer.world.model import GOES_ON, Floats, Ints, Model, Outcomes
 from tui_explorer.world.options import SCHEDULES
 
 FOREVER = 2**62
 UPDATES_PER_SLICE = 1_000_000  # about 10 ms: a run answers a stop within this
+UPDATES_PER_PLAIN_SLICE, PLAIN_UPDATE_SECONDS = 1000, 11e-6
 HALF_ALPHA_VISITS = 20
 
 
@@ -65,8 +65,15 @@ class Run:
         self._clock["state"] = model.practice_starts[self._learner.dice[0] % len(model.practice_starts)]
         self._forced = False
         self.q, self.visits, self.memory = self._learner.q, self._learner.visits, self._learner.memory
-        updates = 1 + settings.method.replays(settings)
-        self.slice = UPDATES_PER_SLICE // (updates * max(1, len(model.actions) // 4))
+        self.updates_per_step = (1 + settings.method.replays(settings)) * max(1, len(model.actions) // 4)
+        self._parts = settings.method, EXPLORATIONS[settings.get("exploration", "epsilon-greedy")]
+        self._kernel = loop_kernel(*self._parts, Shape.of(model))
+
+    @property
+    def slice(self) -> int:
+        """The steps that take about 10 ms."""
+        updates = UPDATES_PER_SLICE if self._kernel.is_ready else UPDATES_PER_PLAIN_SLICE
+        return max(updates // self.updates_per_step, 1)
 
     @property
     def steps(self) -> int:
@@ -118,44 +125,57 @@ class Run:
     def advance(self, steps: int = FOREVER, until_episode: int = FOREVER) -> None:
         """Take up to `steps` more steps. Where a run is stopped changes nothing that it learns."""
         until_step = min(self.steps + steps, self.settings.steps or FOREVER)
-        self._train(until_step, min(until_episode, self.settings.episodes or FOREVER), NO_ACTION)
+        self._go_on(until_step, min(until_episode, self.settings.episodes or FOREVER))
 
     def step(self, action: int = NO_ACTION) -> None:
         """Take one step, even past the end of the run: the agent's own, or the given action."""
-        self._train(self.steps + 1, FOREVER, action, plain_loop)  # so that a key never waits for the compiler
+        self._step_in(self.model.outcomes, action)
 
     def learn_from(self, move: Move) -> None:
         """Take a step that a game has already made, with the outcome that it had there."""
         if move.state != self.state:
             self.restart_at(move.state)
-        self._train(self.steps + 1, FOREVER, move.action, plain_loop, move.outcome)
+        world = self.model.outcomes
+        only = np.broadcast_to(np.uint32(move.outcome), world.first.shape)  # nothing else can happen
+        self._step_in(world._replace(first=only), move.action)
 
     def skip(self, episodes: int) -> None:
-        """Run some episodes, or one slice of them, even past the end of the run."""
-        self._train(self.steps + self.slice, self.episodes + episodes, NO_ACTION)
+        """Run some episodes, or a moment's worth, even past the end of the run."""
+        self._go_on(self.steps + self.slice * (1 if self._kernel.is_ready else 10), self.episodes + episodes)
 
-    def _train(
-        self,
-        until_step: int,
-        until_episode: int,
-        action: int,
-        loop_of: Callable[..., Loop] = compiled_loop,
-        outcome: int | None = None,
-    ) -> None:
-        exploration = EXPLORATIONS[self.settings.get("exploration", "epsilon-greedy")]
-        loop = loop_of(self.settings.method, exploration)
-        world, course = self.model.outcomes, self._course
-        if outcome is not None:  # a world in which nothing else can happen
-            world = world._replace(first=np.broadcast_to(np.uint32(outcome), world.first.shape))
-            course = course._replace(width=0)
-        parts = (world, self._learner, course)
+    def compile(self, ahead: bool = False) -> None:
+        """With `ahead` it returns at once, and the run can go on as plain Python meanwhile."""
+        compile_for = self._kernel.compile_ahead if ahead else self._kernel.compiled
+        compile_for(self.model.outcomes, self._learner, self._course, Stretch(0, 0, NO_ACTION))
+
+    def _step_in(self, world: Outcomes, action: int) -> None:
+        """As plain Python, so that a key never waits for the compiler."""
+        self._train(plain_loop(*self._parts, Shape()), world, Stretch(self.steps + 1, FOREVER, action))
+
+    def _go_on(self, until_step: int, until_episode: int) -> None:
+        world, kernel = self.model.outcomes, self._kernel
+        while not kernel.is_ready and self.steps < until_step and self.episodes < until_episode:
+            steps = min(self.slice, until_step - self.steps)
+            if kernel.stays_plain(self._plain_seconds(steps, until_episode), self._plain_seconds()):
+                self._train(kernel.plain, world, Stretch(self.steps + steps, until_episode, NO_ACTION))
+            else:
+                self.compile()
+        if kernel.is_ready:
+            self._train(kernel.compiled(), world, Stretch(until_step, until_episode, NO_ACTION))
+
+    def _plain_seconds(self, steps: int = FOREVER, until_episode: int = FOREVER) -> float:
+        """A guess at the time for these steps, or else for the rest of the run."""
+        episodes = min(until_episode, self.settings.episodes or FOREVER) - self.episodes
+        length = (self.steps + 2 * self.model.depth + 1) / (self.episodes + 1)
+        steps = min(steps, (self.settings.steps or FOREVER) - self.steps)
+        return max(min(steps, episodes * length), 1) * self.updates_per_step * PLAIN_UPDATE_SECONDS
+
+    def _train(self, loop: Loop, world: Outcomes, stretch: Stretch) -> None:
         with np.errstate(over="ignore"):  # the dice overflow on purpose, which plain Python would warn of
-            if not getattr(loop, "overloads", True):
-                loop(*parts, Stretch(0, 0, action))  # compiles, off the clock
             started = time.perf_counter()
-            loop(*parts, Stretch(until_step, until_episode, action))
+            loop(world, self._learner, self._course, stretch)
             self.seconds += time.perf_counter() - started
-        self._forced = action != NO_ACTION
+        self._forced = stretch.forced_action != NO_ACTION
 
     def finish(self, progress: Progress = ignore) -> "Run":
         while not self.done:
@@ -209,7 +229,6 @@ def _course(model: Model, settings: Settings) -> Course:
         episode_budget=float(settings.episodes or math.inf),
         starts=model.practice_starts,
         max_moves=model.max_moves,
-        width=0 if model.two_player else model.width,
         two_player=model.two_player,
         curve=np.zeros(len(CURVE_ENDS), POINT),
         curve_ends=CURVE_ENDS,

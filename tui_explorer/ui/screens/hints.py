@@ -14,8 +14,6 @@ def play_hint(session: Session, demo: Game | None, is_choosing: bool, width: int
         return f"No medal. {session.level.warning}" if session.game.over else session.level.warning
     if session.has_just_finished and not demo:
         return _after_a_game(session, width)
-    if snapshot and snapshot.status == "starting":
-        return "Compiling the learner. This takes a few seconds, the first time only."
     if snapshot and snapshot.advice and (game.over or not game.moves):
         return "It fell short of par. Press A to train again as advised."
     if game.moves and (demo or not game.over):

@@ -53,25 +53,16 @@ class StepScreen(Page):
         self._agent: Agent = self.run.agent()
         self._restarts = 0
         self.run.restart_at(int(self.run.model.starts[0]))
-        self._waiting: list[Callable[[], object]] = []
         self.table = QTable(self, lambda: self.run.state)
         self.steering = Steering(self, lambda: self.run.state, self._play, self.table.follow_robot)
 
     def on_mount(self) -> None:
-        self.jobs.start(lambda progress: self.run.advance(0), self._catch_up)
+        self.run.compile(ahead=True)
 
     def on_pane_wheeled(self, message: Pane.Wheeled) -> None:
         self.table.wheeled(message)
 
-    def _catch_up(self, _: None) -> None:
-        for deed in self._waiting:
-            self._learn(deed)
-
     def _learn(self, deed: Callable[[], object]) -> None:
-        """Keys pressed while the loop is compiling wait their turn."""
-        if self.jobs.running:
-            self._waiting.append(deed)
-            return
         deed()
         self._agent = self.run.agent()
         self.table.follow_robot()
@@ -86,8 +77,6 @@ class StepScreen(Page):
         return TitleBar((f"seed {settings.seed}", "Step", settings.algorithm), rates)
 
     def hint(self) -> str:
-        if self.jobs.running:
-            return "Compiling the learner."
         return "Press n for the agent's move, or steer it yourself."
 
     def draw(self) -> None:
@@ -103,8 +92,7 @@ class StepScreen(Page):
         self.show("lower", explained(run.level, run.settings.algorithm, update, told), title)
 
     def _play(self, action: int) -> None:
-        is_early = self.jobs.running and self.steering.choice is not None  # the list of moves may yet change
-        if self.run.model.allowed[self.run.state, action] and not is_early:
+        if self.run.model.allowed[self.run.state, action]:
             self._learn(lambda: self.run.step(action))
 
     def action_step(self) -> None:
@@ -125,6 +113,7 @@ class StepScreen(Page):
     def action_settings(self) -> None:
         def start_again(options: Options) -> None:
             self.run = Run(self.session.level, self.session.settings(options))
+            self.run.compile(ahead=True)
             self._agent = self.run.agent()
 
         self.ask(settings_form("Step with", self.session, self.run.settings.options()), start_again)
