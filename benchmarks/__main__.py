@@ -7,6 +7,7 @@ NAMES = (
     "app",
     "first_run",
     "server",
+    "grading",
     "solver",
     "loops",
     "defaults",

@@ -32,7 +32,7 @@ def until_learning_shows(level):
         game.wait_for("q Quit")
         started = time.perf_counter()
         game.press("t")
-        while not re.search(r"steps +[1-9]", game.text):
+        while not re.search(r"steps/s +[1-9]", game.text):
             game.read(0.01)
         return time.perf_counter() - started
 

@@ -5,13 +5,18 @@ import itertools
 import random
 import re
 import tempfile
+import threading
 import time
 from collections import defaultdict
+from contextlib import suppress
 from pathlib import Path
 from statistics import median, quantiles
 
+import pexpect
+
 from tests.helpers import cli_json
 from tests.server.host import CODE, serving
+from tests.terminal import GAME, Terminal
 
 SECONDS = 20
 KEYS_PER_SECOND = 3
@@ -64,6 +69,26 @@ async def campaign(process, number):
         yield await press(process, b"h", b"Move %d of" % count)
 
 
+async def in_a_round(process, number):
+    """The projector runs on the same two cores."""
+    yield
+    await press(process, b"", b"appears in 1")
+    await press(process, b"", b"@")
+    for count in itertools.count(1):
+        yield await press(process, b"w", b"Move %d of" % count)
+
+
+def run_the_projector(host, until):
+    with Terminal(*GAME, "board", "--data", host.classroom.folder, size=(140, 40)) as board:
+        board.wait_for("60 of 60 playing")
+        board.press("r")
+        board.wait_for("to finish in")
+        board.press("right enter")
+        while not until.is_set():
+            with suppress(pexpect.TIMEOUT):
+                board.child.read_nonblocking(1 << 16, 0.2)
+
+
 class Class:
     """`phases` holds how many students press keys in each stretch of time."""
 
@@ -94,8 +119,13 @@ class Class:
         async with asyncio.TaskGroup() as students:
             for number in range(self.phases[0]):
                 students.create_task(self.student(number))
-            for _ in range(3):
+            for _ in range(2):
                 await self.together.wait()
+            done = threading.Event()
+            if self.activity is in_a_round:
+                students.create_task(asyncio.to_thread(run_the_projector, self.host, done))
+            await self.together.wait()
+            done.set()
             memory = sum(process.memory_full_info().pss for process in self.host.family())
             self.host.process.kill()
             await self.together.wait()
@@ -108,7 +138,7 @@ class Class:
         print(f"  {memory / 1e6:,.0f} MB PSS; {kept} games after kill -9", flush=True)
 
 
-CLASSES = ((training, [60]), (training, [100]), (campaign, [100]), (training, [200, 60]))
+CLASSES = ((training, [60]), (training, [100]), (campaign, [100]), (in_a_round, [60]), (training, [200, 60]))
 
 
 def main():

@@ -159,8 +159,10 @@ async def take_class():
         serving(Path(folder), "--code", CODE, "--lab", "two-hours") as host,
     ):
         async with AsyncExitStack() as seats:
+            students = []
             for count, moves in enumerate(CLASS_GAMES, 1):
                 student = await seats.enter_async_context(host.student(f"script{count}"))
+                students.append(student)
                 await student.wait_for("? Help")
                 student.press(" ".join(moves))
                 await student.wait_for("GOAL")
@@ -173,7 +175,19 @@ async def take_class():
             with Terminal(*GAME, "board", "--data", folder, size=(100, 24)) as projector:
                 projector.wait_for("a mistake in")
                 projector.watch(0.5)
+                student.press("!")
+                await student.wait_for("hand up")
+                projector.wait_for("hand up")
                 save(projector.screen, "instructor")
+                projector.press("r")
+                projector.wait_for("to finish in")
+                projector.press("enter")
+                projector.wait_for("slip")
+                for count, each in enumerate(students):
+                    each.press(" ".join("dsdsdsds"[count % 2 : count + 2]))
+                await asyncio.sleep(0.1)
+                projector.watch(4)
+                save(projector.screen, "round")
 
 
 if __name__ == "__main__":

@@ -11,8 +11,10 @@ import pytest
 
 from tests.helpers import cli_json, grid, play
 from tui_explorer import load_level, train
+from tui_explorer.lab.classroom import Classroom
 from tui_explorer.play.player import Player
 from tui_explorer.play.session import Session
+from tui_explorer.server.registrar import Registrar
 from tui_explorer.storage.scorebook import Scorebook
 
 SAMPLES = Path(__file__).parent / "samples"
@@ -45,7 +47,7 @@ def test_format_1_is_upgraded_by_the_first_write_and_keeps_every_game(home):
     *kept, added = book.entries()
     assert (kept, added.helped) == (before, True)
     with closing(sqlite3.connect(home.scorebook)) as db:
-        assert db.execute("PRAGMA user_version").fetchone() == (2,)
+        assert db.execute("PRAGMA user_version").fetchone() == (3,)
 
 
 def test_a_read_only_format_1_scorebook_is_listed_like_a_writable_one(home, monkeypatch):
@@ -87,7 +89,30 @@ def test_the_hand_in_is_graded_the_same():
     assert (row["status"], row["tasks_done"]) == ("ok", 3)
 
 
+def test_a_format_1_server_folder_keeps_its_marks_and_gives_none_to_the_next_lab(tmp_path):
+    folder = shutil.copytree(SAMPLES / "server-format-1", tmp_path / "server")
+    before = json.loads((SAMPLES / "server-format-1.json").read_text())
+
+    def marks(*flags):
+        (row,) = cli_json("results", "--data", folder, *flags)
+        return row
+
+    assert before.items() <= marks().items()
+    for source in (None, "two-hours", "week-1"):
+        Registrar(Classroom.at(folder), source).publish({})
+        assert before.items() <= marks("--lab", "Q-learning in two hours").items()
+    assert marks()["tasks_done"] == 0
+
+
+def test_format_2_of_hand_ins_and_of_a_server_folder(tmp_path):
+    folder = shutil.copytree(SAMPLES / "server-format-2", tmp_path / "server")
+    (served,) = cli_json("results", "--data", folder)
+    (sent,) = cli_json("grade", SAMPLES / "week.toml", SAMPLES / "hand-in-format-2.json")
+    assert [(row["status"], row["points"]) for row in (served, sent)] == [("ok", 10)] * 2
+
+
 @pytest.mark.parametrize("run", json.loads((SAMPLES / "tables-1.0.0.json").read_text()))
 def test_a_run_that_is_given_alpha_or_epsilon_keeps_its_table(run):
+    """If one must ever change, LEARNER_VERSION must rise with it."""
     table = train(run["level"], **run["options"]).agent.q
     assert hashlib.sha256(table.tobytes()).hexdigest()[:16] == run["sha256"]

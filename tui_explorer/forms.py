@@ -13,7 +13,12 @@ from tui_explorer.errors import ExplorerError, located, suggest
 
 Form = TypeVar("Form")
 OTHER_NAMES = {"learning_rate": "alpha", "lr": "alpha", "discount": "gamma"}
-SHAPES: dict[type, type] = {inspect.ListType: list, inspect.DictType: dict, inspect.StructType: dict}
+SHAPES: dict[type, type] = {
+    inspect.ListType: list,
+    inspect.DictType: dict,
+    inspect.StructType: dict,
+    inspect.FloatType: float,
+}
 
 
 def parse_toml(text: str) -> dict[str, Any]:

@@ -15,19 +15,19 @@ FORMULA_STARTS = ("=", "+", "-", "@")
 class Sheet(NamedTuple):
     heading: Sequence[str]
     rows: Iterable[Sequence[object]]
+    delimiter: str = ","
 
     def to_csv(self) -> str:
         text = io.StringIO()
-        writer = csv.writer(text, lineterminator="\n")
+        writer = csv.writer(text, delimiter=self.delimiter, lineterminator="\n")
         writer.writerow(map(inert, self.heading))
         writer.writerows(map(inert, row) for row in self.rows)
         return text.getvalue()
 
-    def save(self, path: Path) -> None:
+    def save(self, path: Path, mode: int = 0o666) -> None:
         text = self.to_csv()
-        files.write_text(
-            path, text if text.isascii() else "\ufeff" + text
-        )  # Excel needs the mark to read UTF-8
+        mark = "" if text.isascii() else "\ufeff"  # Excel needs it to read UTF-8
+        files.write_text(path, mark + text, mode)
 
 
 def inert(value: object) -> object:

@@ -10,9 +10,8 @@ from hypothesis import strategies as st
 from tests.helpers import cli, cli_json, refusal, roughened
 from tests.ui.pilot import running
 from tui_explorer import ExplorerError
-from tui_explorer.lab.classroom import Classroom
 from tui_explorer.lab.hand_in import HandIn, read_hand_in
-from tui_explorer.lab.lab_file import Lab, read_lab
+from tui_explorer.lab.lab_file import read_lab
 from tui_explorer.play.pace import FULL_SPEED
 from tui_explorer.play.player import Enrolment, Player
 from tui_explorer.play.race import perfect_opponent
@@ -62,8 +61,8 @@ def do_lab(lab, folder, name, solutions):
         for options in solutions.get(stop.id, []):
             session.train(Options.of(**options), FULL_SPEED).wait()
         for _ in range(5):
-            question = session.next_question(session.blank)
-            session.answer(
+            question = session.quiz.question(session.blank, 1)
+            session.quiz.answer(
                 question, question.best[0] if question.kind == "greedy" else f"{question.solution()[0]:f}"
             )
     player.writes.flush()
@@ -88,7 +87,7 @@ def test_grading_reports_bad_files_and_goes_on(tmp_path):
         "run": lambda body: body.trainings.insert(0, msgspec.structs.replace(body.trainings[0], score=99.0)),
     }.items():
         forge(body := read_hand_in(good))
-        good.with_name(f"{name}.json").write_bytes(msgspec.json.encode(HandIn(1, body, body.checksum)))
+        good.with_name(f"{name}.json").write_bytes(msgspec.json.encode(HandIn(2, body, body.checksum)))
     good.write_bytes(
         b"\xef\xbb\xbf" + json.dumps(json.loads(good.read_text()), indent=2).replace("\n", "\r\n").encode()
     )
@@ -157,9 +156,3 @@ async def test_the_agent_is_hidden_until_a_game_is_played_and_locks_hold(tmp_pat
         await app.press("c")
         assert "2 of 3 done" in app.text
         assert app.session.settings(Options(alpha=0.9)).alpha == 0.5
-
-
-def test_a_server_s_copy_of_the_lab_keeps_its_stored_keys(tmp_path):
-    (classroom := Classroom.at(tmp_path)).save(lab := read_lab("two-hours"))
-    assert list(json.loads((tmp_path / "lab.json").read_text())) == ["name", "stops"]
-    assert classroom.load(Lab) == lab

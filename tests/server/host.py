@@ -4,6 +4,7 @@ import asyncio
 import re
 import shutil
 import subprocess
+import time
 from contextlib import asynccontextmanager, contextmanager
 
 import asyncssh
@@ -15,6 +16,7 @@ from tests.terminal import GAME, KEYS, Terminal
 from tui_explorer.lab.classroom import Classroom
 
 CODE, PASSWORD = "class-code", "open sesame"
+AGAIN = "Type it again: "
 needs_openssh = pytest.mark.skipif(not shutil.which("ssh"), reason="the OpenSSH client is not installed")
 
 
@@ -26,11 +28,14 @@ class Host:
             command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, **options
         )
         self.greeting = ""
-        while "Ctrl+C" not in self.greeting:
+        self.wait_for("Ctrl+C")
+        self.port = int(re.search(r"-p (\d+)", self.greeting)[1])
+
+    def wait_for(self, words):
+        while words not in self.greeting:
             line = self.process.stdout.readline()
             assert line, self.greeting
             self.greeting += line
-        self.port = int(re.search(r"-p (\d+)", self.greeting)[1])
 
     def family(self):
         return [parent := psutil.Process(self.process.pid), *parent.children(recursive=True)]
@@ -50,7 +55,8 @@ class Host:
 
             def kbdint_challenge_received(self, name, instructions, lang, prompts):
                 asked.extend(label for label, _ in prompts)
-                return None if (reply := next(replies, None)) is None else [reply]
+                self.last = self.last if prompts[0][0] == AGAIN else next(replies, None)
+                return None if self.last is None else [self.last]
 
         self.asked = asked
         options = {"known_hosts": None, "client_keys": None, "agent_path": None, "config": None}
@@ -71,6 +77,12 @@ class Host:
         return Terminal("ssh", *flags.split(), "-p", self.port, f"{name}@127.0.0.1", *more, **options)
 
 
+def choose_password(ssh):
+    for prompt in ("Choose a password:", AGAIN.strip()):
+        ssh.wait_for(prompt)
+        ssh.child.sendline(PASSWORD)
+
+
 class Student:
     def __init__(self, connection, process, size):
         self.connection, self.process, self.output = connection, process, b""
@@ -85,9 +97,10 @@ class Student:
         self.process.stdin.write("".join(KEYS.get(key, key) for key in keys.split()).encode())
 
     async def wait_for(self, words):
+        deadline = time.monotonic() + 60  # a blinking cursor would otherwise keep it waiting for ever
         while words not in self.text:
             try:
-                data = await asyncio.wait_for(self.process.stdout.read(1 << 16), 60)
+                data = await asyncio.wait_for(self.process.stdout.read(1 << 16), deadline - time.monotonic())
             except TimeoutError:
                 data = b""
             assert data, f"no {words!r} in:\n{self.text}"

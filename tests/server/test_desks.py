@@ -88,13 +88,13 @@ CRASHING = """
 import os, sys, tty
 from pathlib import Path
 from tui_explorer.lab.classroom import Classroom
-from tui_explorer.lab.lab_file import read_lab
-from tui_explorer.server import log, seat
+from tui_explorer.server import log, registrar, seat
 from tui_explorer.ui.screens.parts.training import Training
 Training.action_train = lambda self: 1 / 0
 log.start_log(room := Classroom.at(Path(sys.argv[1])))
 tty.setraw(0)
-ticket = seat.Ticket(room, read_lab("two-hours"), "sam", os.ttyname(0), {"TERM": "xterm"})
+room.save(registrar.Registrar(room, "two-hours").term)
+ticket = seat.Ticket(room, "sam", os.ttyname(0), {"TERM": "xterm"})
 print("status", seat.Seat(ticket, None).play())
 """
 

@@ -36,7 +36,7 @@ async def answer(gate, name, *answers):
 
 async def test_wrong_passwords_wait_longer_and_longer_but_only_for_that_name(gate, waits):
     for name in ("ada", "bob"):
-        await answer(gate, name, "the-code", "secret")
+        await answer(gate, name, "the-code", "secret", "secret")
     for _ in range(5):
         await answer(gate, "ada", "wrong")
     assert waits[1::2] == [1, 2, 4, 8, 8]
@@ -45,10 +45,18 @@ async def test_wrong_passwords_wait_longer_and_longer_but_only_for_that_name(gat
     assert not any(waits)
 
 
+async def test_a_new_password_must_be_typed_the_same_twice(gate):
+    step = await answer(gate, "ada", "the-code", "secret", "secert")
+    assert (step.note, step.label) == ("The two were not the same.", "Choose a password: ")
+    assert isinstance(
+        await answer(gate, "Ada@Uni.edu", "the-code", "secret", "x", "second", "second"), Admitted
+    )
+
+
 async def test_wrong_codes_never_hold_up_the_right_one(gate, waits):
     with pytest.raises(ExplorerError, match="too many"):
         await answer(gate, "eve", "a", "b", "c")
-    assert isinstance(await answer(gate, "ada", " THE-code ", "secret"), Admitted)
+    assert isinstance(await answer(gate, "ada", " THE-code ", "secret", "secret"), Admitted)
     assert waits == [1, 2, 4]
 
 
@@ -57,13 +65,14 @@ async def test_of_two_who_take_one_name_at_once_only_one_gets_it(gate):
     for dialogue in dialogues:
         await anext(dialogue)
         await dialogue.asend("the-code")
+        await dialogue.asend("secret")
     ends = await asyncio.gather(*[each.asend("secret") for each in dialogues], return_exceptions=True)
     assert {type(end) for end in ends} == {Admitted, ExplorerError}
 
 
 async def test_a_name_that_was_removed_starts_afresh(gate, tmp_path):
     (left_behind := Classroom.at(tmp_path).home("ann").data).mkdir(parents=True)
-    await answer(gate, "ann", "the-code", "secret")
+    await answer(gate, "ann", "the-code", "secret", "secret")
     assert not left_behind.exists()
 
 
@@ -71,10 +80,10 @@ async def test_an_unreadable_account_refuses_only_that_name(gate, tmp_path):
     (Classroom.at(tmp_path).accounts / "ann").mkdir(parents=True)
     with pytest.raises(ExplorerError, match="cannot read this account"):
         await answer(gate, "ann")
-    assert isinstance(await answer(gate, "bob", "the-code", "secret"), Admitted)
+    assert isinstance(await answer(gate, "bob", "the-code", "secret", "secret"), Admitted)
 
 
 async def test_the_line_of_guesses_at_one_name_is_short(gate, waits):
-    await answer(gate, "ann", "the-code", "secret")
+    await answer(gate, "ann", "the-code", "secret", "secret")
     ends = await asyncio.gather(*[answer(gate, "ann", "wrong") for _ in range(20)], return_exceptions=True)
     assert sum(isinstance(end, ExplorerError) for end in ends) == 20 - login.LONGEST_LINE

@@ -9,7 +9,7 @@ import paramiko
 import pytest
 
 from tests.helpers import cli
-from tests.server.host import CODE, PASSWORD, needs_openssh, serving
+from tests.server.host import AGAIN, CODE, PASSWORD, choose_password, needs_openssh, serving
 from tui_explorer.lab.classroom import Classroom
 from tui_explorer.server import connection
 from tui_explorer.server.accounts import HASHER, Accounts, is_password
@@ -49,6 +49,8 @@ def test_a_new_name_a_known_one_and_a_one_time_password(host):
         channel.send("open\x1b[Asesame\r")
         read_until(channel, "no arrow keys")
         channel.send(f"oops\x15{PASSWORD}é\x7f\r".encode())
+        read_until(channel, AGAIN)
+        channel.send(f"{PASSWORD}\r".encode())
         assert b"sesame" not in read_until(channel, "Help")
     with shell(host, "ada", PASSWORD) as channel:
         read_until(channel, "Help")
@@ -80,8 +82,7 @@ def test_openssh_is_told_to_give_the_class_code(host):
         while ssh.text.count("password:") < 2:
             assert ssh.read(60)
         ssh.child.sendline(CODE)
-        ssh.wait_for("Choose a password:")
-        ssh.child.sendline(PASSWORD)
+        choose_password(ssh)
         ssh.wait_for("Help")
 
 

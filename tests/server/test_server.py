@@ -14,7 +14,7 @@ import psutil
 import pytest
 
 from tests.helpers import cli, cli_json, refusal
-from tests.server.host import CODE, PASSWORD, needs_openssh, serving
+from tests.server.host import AGAIN, CODE, PASSWORD, choose_password, needs_openssh, serving
 from tests.terminal import GAME, Terminal
 
 BEST_WAY = "right right down right right up right right"
@@ -38,8 +38,7 @@ def test_openssh_from_first_login_to_resumed_game(host):
     with host.openssh("Ada") as ssh:
         ssh.wait_for("Class code:")
         ssh.child.sendline(CODE.upper())
-        ssh.wait_for("Choose a password:")
-        ssh.child.sendline(PASSWORD)
+        choose_password(ssh)
         ssh.wait_for("You are @")
         ssh.press("right right")
         ssh.wait_for("Move 2 of")
@@ -59,14 +58,13 @@ def test_openssh_cannot_run_a_command(host):
     with host.openssh("runner", "echo", "ran$((1+1))") as ssh:
         ssh.wait_for("Class code:")
         ssh.child.sendline(CODE)
-        ssh.wait_for("Choose a password:")
-        ssh.child.sendline(PASSWORD)
+        choose_password(ssh)
         ssh.wait_for("exec request failed")
 
 
 async def test_only_the_game_is_offered(host):
     async with host.connect("nosy") as connection:
-        assert host.asked == ["Class code: ", "Choose a password: "]
+        assert host.asked == ["Class code: ", "Choose a password: ", AGAIN]
         for request in (
             connection.run("id"),
             connection.start_sftp_client(),
@@ -102,7 +100,7 @@ async def test_reset_and_remove(host):
         once = cli("student", "reset", "Lin", *data).stdout.split()[-1]
         await student.wait_for("has reset")
     async with host.connect("lin", once, "a new password"):
-        assert host.asked == ["Password: ", "Choose a password: "]
+        assert host.asked == ["Password: ", "Choose a password: ", AGAIN]
     with pytest.raises(asyncssh.Error):
         await host.connect("lin", once)
     cli("student", "remove", "lin", *data)
@@ -226,8 +224,7 @@ def test_a_terminal_without_unicode_gets_ascii_whatever_its_locale_says(host):
     with host.openssh("latin", utf8=False) as ssh:
         ssh.wait_for("Class code:")
         ssh.child.sendline(CODE)
-        ssh.wait_for("Choose a password:")
-        ssh.child.sendline(PASSWORD)
+        choose_password(ssh)
         while not ("q Quit" in ssh.text and ssh.text.isascii()):
             assert ssh.read(30)
 

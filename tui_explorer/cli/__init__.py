@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from tui_explorer.cli import classes, examples, learn, levels, missions, play, scores, sweep
+from tui_explorer.cli import classes, examples, learn, levels, marks, missions, people, play, scores, sweep
 from tui_explorer.errors import ExplorerError, suggest
 from tui_explorer.text import plain
 
@@ -51,5 +51,7 @@ for command in (
     *scores.COMMANDS,
     *examples.COMMANDS,
     *classes.COMMANDS,
+    *people.COMMANDS,
+    *marks.COMMANDS,
 ):
     main.add_command(command)

@@ -2,28 +2,26 @@
 
 import gc
 import ipaddress
+import logging
+import shlex
 import socket
+from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
-from tui_explorer import files
-from tui_explorer.cli.output import echo, echo_facts, echo_json, echo_table, json_flag, progress_bar
+from tui_explorer.cli.output import echo, echo_facts
 from tui_explorer.errors import ExplorerError
-from tui_explorer.sheets import Sheet
-from tui_explorer.text import counted, plain
-
-if TYPE_CHECKING:
-    from tui_explorer.lab.lab_file import Lab
-    from tui_explorer.lab.standing import Standing
+from tui_explorer.text import counted, listed
 
 data_option = click.option(
     "--data", type=Path, metavar="DIR", help="The server's folder, if not the usual one."
 )
-csv_option = click.option(
-    "--csv", "csv_file", type=Path, metavar="FILE", help="Also write a row for each student."
-)
+
+
+def command_with(data: Path | None, words: str) -> str:
+    """A command that can be pasted as it is printed."""
+    return f"tui-explorer {words}" + (f" --data {shlex.quote(str(data.absolute()))}" if data else "")
 
 
 @click.command()
@@ -31,7 +29,10 @@ csv_option = click.option(
 @click.option("--port", type=click.IntRange(0, 65535), default=2222, show_default=True)
 @click.option("--code", envvar="TUI_EXPLORER_CODE", help="The class code.  [default: one is made and kept]")
 @click.option(
-    "--lab", "lab_name", metavar="FILE", help="A lab file, two-hours or course.  [default: the last]"
+    "--lab",
+    "lab_name",
+    metavar="LAB",
+    help="A lab file, a folder of them, two-hours, three-weeks or course.  [default: the last]",
 )
 @click.option("--max-students", type=click.IntRange(1, 1000), default=100, show_default=True)
 @click.option("--idle-minutes", type=click.FloatRange(0.01, 10_000), default=30, show_default=True)
@@ -62,19 +63,29 @@ def serve(
     import asyncio
 
     from tui_explorer.lab.classroom import Classroom
-    from tui_explorer.lab.lab_file import Lab, read_lab
+    from tui_explorer.lab.times import told
+    from tui_explorer.server.registrar import Registrar
     from tui_explorer.server.server import Server, Setup
 
     if not host.strip() or (code is not None and not code.strip()):
         raise ExplorerError("--host and --code cannot be empty", "Give a value, or leave the option out.")
-    classroom, lab = Classroom.at(data), read_lab(lab_name) if lab_name else None
-    lab = lab or (classroom.load(Lab) if classroom.has(Lab) else read_lab("course"))
+
+    def tell(news: str) -> None:
+        logging.getLogger(__name__).info("%s", news)
+        with suppress(OSError):  # the terminal that started it may be gone
+            click.echo(news, err=True)
+
+    registrar = Registrar(classroom := Classroom.at(data), lab_name, tell)
     setup = Setup(host, port, code and code.strip(), max_students, 60 * idle_minutes, processes)
-    server = Server(classroom, lab, setup)
+    server = Server(classroom, registrar, setup)
 
     def announce(actual_port: int) -> None:
         address = ipaddress.ip_address(socket.getaddrinfo(host, None)[0][4][0])
-        echo(f"Serving {lab.name}. Students type:\n")
+        labs = registrar.term.offered
+        for lab in [each for each in labs if each.opens or each.due]:
+            times = [f"{word} {told(at)}" for word, at in (("opens", lab.opens), ("due", lab.due)) if at]
+            echo(f"{lab.name}: {', '.join(times)}")
+        echo(f"Serving {listed([lab.name for lab in labs])}. Students type:\n")
         echo(f"    ssh -p {actual_port} NAME@{socket.gethostname() if address.is_unspecified else host}\n")
         echo_facts(Class_code=server.code, Host_key=server.key.get_fingerprint(), Files=classroom.folder)
         echo("A new student whose client asks only for a password gives the class code there.")
@@ -84,7 +95,10 @@ def serve(
             echo(
                 "It listens on loopback, so only this machine can connect. For a class, give --host 0.0.0.0."
             )
-        echo("`tui-explorer board` shows the class. Ctrl+C stops.")
+        echo(
+            f"`{command_with(data, 'board')}` shows the class, and `{command_with(data, 'results')}` its marks."
+        )
+        echo("Ctrl+C stops.")
 
     gc.set_threshold(5000)  # it runs for days, so undo the setting for short commands
     asyncio.run(server.run(announce))
@@ -97,8 +111,7 @@ def serve(
 def board(data: Path | None, ascii_only: bool) -> None:
     """Show the class, for a projector."""
     from tui_explorer.lab.classroom import Classroom
-    from tui_explorer.lab.lab_file import Lab
-    from tui_explorer.play.coursework import Enrolment
+    from tui_explorer.play.coursework import Enrolment, current_lab
     from tui_explorer.play.player import Player
     from tui_explorer.play.session import Session
     from tui_explorer.storage.home import Home
@@ -107,7 +120,7 @@ def board(data: Path | None, ascii_only: bool) -> None:
     from tui_explorer.ui.screens.instructor import InstructorScreen
 
     classroom = Classroom.at(data)
-    lab = classroom.load(Lab)
+    lab = current_lab((term := classroom.term()).open_labs() or term.offered[:1])
     ascii_only = not prepare_terminal() or ascii_only
     player = Player(
         Home.at(classroom.folder / "instructor"), enrolment=Enrolment(lab, "", classroom=classroom)
@@ -115,67 +128,4 @@ def board(data: Path | None, ascii_only: bool) -> None:
     launch(ExplorerApp(Session(player, lab.levels[0].level(), seed=0), InstructorScreen, ascii_only))
 
 
-@click.command()
-@data_option
-@csv_option
-@json_flag
-def results(data: Path | None, csv_file: Path | None, as_json: bool) -> None:
-    """List what each of a server's students has done."""
-    from tui_explorer.lab.classroom import Classroom
-    from tui_explorer.lab.lab_file import Lab
-
-    classroom = Classroom.at(data)
-    lab = classroom.load(Lab)
-    _report(lab, [classroom.standing(lab, name, rate=True) for name in classroom.names()], csv_file, as_json)
-
-
-@click.command()
-@click.argument("action", type=click.Choice(["reset", "remove"], case_sensitive=False))
-@click.argument("name")
-@data_option
-def student(action: str, name: str, data: Path | None) -> None:
-    """Reset a student's password, or remove the name."""
-    from tui_explorer.lab.classroom import Classroom
-    from tui_explorer.server.accounts import Accounts
-
-    accounts = Accounts(classroom := Classroom.at(data))
-    if action == "reset":
-        echo(f"One-time password for {plain(name)}: {accounts.reset(name)}")
-    else:
-        accounts.remove(name)
-        echo(f"Removed {name}. Any work is kept in {classroom.folder / 'removed'}")
-
-
-@click.command()
-@click.argument("lab_name", metavar="LAB")
-@click.argument("folder", type=Path)
-@csv_option
-@json_flag
-def grade(lab_name: str, folder: Path, csv_file: Path | None, as_json: bool) -> None:
-    """Grade a folder of hand-in files by replaying them."""
-    from tui_explorer.lab.hand_in import grade_folder
-    from tui_explorer.lab.lab_file import read_lab
-
-    files.check_writable(csv_file)
-    lab = read_lab(lab_name)
-    with progress_bar("Grading") as progress:
-        standings = grade_folder(lab, folder, progress)
-    _report(lab, standings, csv_file, as_json)
-
-
-def _report(lab: "Lab", standings: list["Standing"], csv_file: Path | None, as_json: bool) -> None:
-    from tui_explorer.lab.standing import results_table
-
-    heading, rows = results_table(lab, standings)
-    if csv_file:
-        Sheet(heading, rows).save(csv_file)
-    if as_json:
-        echo_json([dict(zip(heading, row, strict=True)) for row in rows])
-        return
-    marks = ["".join("✓" if done else "·" for done in each.done) for each in standings]
-    shown = [(row[0], row[2], mark, row[4], row[1]) for row, mark in zip(rows, marks, strict=True)]
-    echo_table(("name", "done", "tasks", "games", "status"), shown)
-    echo(f"\n{counted(len(rows), 'student')}, {counted(len(lab.tasks), 'task')}.")
-
-
-COMMANDS = (serve, board, results, student, grade)
+COMMANDS = (serve, board)

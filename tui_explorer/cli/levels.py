@@ -44,7 +44,10 @@ def levels(as_json: bool) -> None:
 @click.argument("level")
 @json_flag
 def check(level: str, as_json: bool) -> None:
-    """Check a level or a mission file, and find its par."""
+    """Check a level or a mission file and find its par, or check a lab or a folder of labs."""
+    if _names_labs(level):
+        return _check_labs(level, as_json)
+
     from tui_explorer.missions.catalogue import is_mission_file, read_mission
     from tui_explorer.planning.solver import Solver
     from tui_explorer.storage.catalogue import load_level
@@ -65,6 +68,50 @@ def check(level: str, as_json: bool) -> None:
         echo_json(facts)
     else:
         echo_facts(level=f"{loaded.name} is valid", **facts)
+
+
+def _names_labs(typed: str) -> bool:
+    from tui_explorer.storage.catalogue import SHIPPED, level_paths
+    from tui_explorer.storage.home import Home
+
+    if typed.strip().lower() in level_paths(Home.default()):
+        return False
+    from tui_explorer.lab.lab_file import is_lab_file
+
+    shipped = [path.stem for path in (SHIPPED / "labs").rglob("*")]
+    return typed.lower() in shipped or Path(typed).is_dir() or is_lab_file(Path(typed))
+
+
+def _check_labs(typed: str, as_json: bool) -> None:
+    from tui_explorer.lab.term import Term, source_of
+    from tui_explorer.lab.times import told
+
+    term, problems = Term(source=source_of(typed)).reread(lambda lab: None, is_live=False)
+    if problems:
+        raise problems[0]
+    found = [
+        {
+            "name": lab.name,
+            "id": lab.id,
+            "tasks": len(lab.tasks),
+            "points": lab.points,
+            "opens": told(lab.opens) if lab.opens else None,
+            "due": lab.due and told(lab.due),
+            "par": {level.id: level.par for level in lab.levels},
+        }
+        for lab in term.offered
+    ]
+    if as_json:
+        return echo_json(found if Path(term.source).is_dir() else found[0])
+    for lab, facts in zip(term.offered, found, strict=True):
+        echo_facts(
+            lab=f"{lab.name} is valid", **{key: facts[key] for key in ("id", "points", "opens", "due")}
+        )
+        rows = [
+            (level and level.id, level and level.par, task.points, task.wording) for level, task in lab.tasks
+        ]
+        echo_table(("level", "par", "points", "task"), rows)
+        echo()
 
 
 @click.command("import")

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 
 import click
 
-from tui_explorer import files
 from tui_explorer.cli.learn import actions_option
 from tui_explorer.cli.levels import output_option, put_level
 from tui_explorer.errors import ExplorerError
@@ -90,21 +89,17 @@ def daily(typed: str | None, prints: bool, output: Path | None, ascii_only: bool
 @screen_options
 def lab(lab_name: str, name: str, hand_in: Path | None, seed: str | None, ascii_only: bool) -> None:
     """Do a lab on this machine, and keep a hand-in file up to date."""
-    from tui_explorer.lab.hand_in import check_replaceable
     from tui_explorer.lab.lab_file import read_lab
     from tui_explorer.play.coursework import Enrolment
     from tui_explorer.play.player import Player
     from tui_explorer.storage.home import Home
-    from tui_explorer.storage.scorebook import Scorebook
 
     name = plain(name, limit=60)
     if not (stem := slug(name)):
         raise ExplorerError("the name has no letters", "Give the name that your instructor knows.", "--name")
-    loaded, home = read_lab(lab_name), Home.at(Home.default().data / "labs" / stem)
-    hand_in = (hand_in or Path(f"{stem}.handin.json")).absolute()
-    files.check_writable(hand_in, replaces=lambda path: True)  # the next line is stricter
-    check_replaceable(hand_in, loaded, name, Scorebook(home.scorebook))
-    player = Player(home, enrolment=Enrolment(loaded, name, hand_in=hand_in))
+    home = Home.at(Home.default().data / "labs" / stem)
+    enrolment = Enrolment.at_home(read_lab(lab_name), name, home, hand_in)
+    player = Player(home, enrolment=enrolment)
     open_app(player, player.last_level(), seed, ascii_only)
 
 

@@ -95,7 +95,8 @@ def read_number(typed: str) -> float:
     raise ExplorerError("That is not a number", "Write it like 3.75, 3,75 or 15/4.")
 
 
-def ask(agent: Agent, seed: int, index: int) -> Question:
+def ask(agent: Agent, seed: object, index: int, kind: Kind | None = None) -> Question:
+    """With no `kind`, the kinds come in turn."""
     level, model, dice = agent.level, agent.level.model, random.Random(f"{seed} {index}")
     few = model.playable & (model.allowed.sum(axis=1) <= SHOWN_ACTIONS)
     states = next(np.flatnonzero(pool) for pool in (few & agent.seen, few, model.playable) if pool.any())
@@ -109,7 +110,7 @@ def ask(agent: Agent, seed: int, index: int) -> Question:
         return {name: round(value, 2) for name, value in named if value > -np.inf}
 
     return Question(
-        kind=KINDS[index % len(KINDS)],
+        kind=kind or KINDS[index % len(KINDS)],
         state=level.state_name(state),
         row=row(state),
         action=model.actions[action],

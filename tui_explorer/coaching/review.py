@@ -45,6 +45,11 @@ class Review(NamedTuple):
         """Moves that only made the game longer. They are no part of the score."""
         return sum(verdict.wasted for verdict in self.verdicts)
 
+    @property
+    def faulty_states(self) -> set[int]:
+        """Each counts once, so that one robot bumping a wall does not outweigh a class."""
+        return {verdict.move.state for verdict in self.verdicts if verdict.is_faulty}
+
 
 def review_game(game: Game, solver: Solver) -> Review:
     """Works from the last move to the first, so it holds the values for one move count at a time."""

@@ -1,5 +1,6 @@
 """Work that counts towards a goal, kept in the scorebook as JSON."""
 
+import time
 from typing import TypeVar
 
 import msgspec
@@ -9,10 +10,15 @@ from tui_explorer import forms
 from tui_explorer.errors import ExplorerError
 from tui_explorer.storage.scorebook import Scorebook
 
-Kind = TypeVar("Kind", bound=Struct)
+
+class Evidence(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    at: float = 0.0  # in seconds since 1970; work that release 1.1 or earlier stored has none
 
 
-class Result(Struct, frozen=True):
+Kind = TypeVar("Kind", bound=Evidence)
+
+
+class Result(Evidence, frozen=True):
     """One finished attempt at a mission."""
 
     mission: str  # the fingerprint
@@ -20,7 +26,11 @@ class Result(Struct, frozen=True):
     measure: float | None
 
 
-def add_work(book: Scorebook, work: Struct) -> None:
+def dated(work: Kind) -> Kind:
+    return msgspec.structs.replace(work, at=time.time())
+
+
+def add_work(book: Scorebook, work: Evidence) -> None:
     book.add_work(type(work).__name__, msgspec.json.encode(work).decode())
 
 

@@ -5,17 +5,20 @@ from typing import Any
 
 from tui_explorer.errors import ExplorerError
 from tui_explorer.missions.catalogue import all_missions
-from tui_explorer.missions.evidence import Result, add_work
+from tui_explorer.missions.evidence import Result, add_work, dated
 from tui_explorer.missions.mission import Attempt, Mission
 from tui_explorer.missions.records import Records
-from tui_explorer.play.write_queue import COMMIT_PATIENCE, WriteQueue
+from tui_explorer.play.coursework import Coursework
+from tui_explorer.play.write_queue import COMMIT_PATIENCE
 from tui_explorer.storage.home import Home
 from tui_explorer.storage.scorebook import Scorebook
 
 
 class Campaign:
-    def __init__(self, home: Home, scorebook: Scorebook, writes: WriteQueue, results: list[Result]) -> None:
-        self._home, self._scorebook, self._writes = home, scorebook, writes
+    def __init__(
+        self, home: Home, scorebook: Scorebook, coursework: Coursework, results: list[Result]
+    ) -> None:
+        self._home, self._scorebook, self._coursework = home, scorebook, coursework
         self.records, self.has_begun = Records(results), bool(results)
 
     @cached_property
@@ -52,7 +55,7 @@ class Campaign:
     def record(self, attempt: Attempt[Any]) -> None:
         """It is on the disk before the stars are shown."""
         measure = attempt.outcome.measure if attempt.outcome else None
-        result = Result(attempt.mission.fingerprint, attempt.seed, measure)
+        result = dated(Result(attempt.mission.fingerprint, attempt.seed, measure))
         self.records.add(result)
         self.has_begun = True
-        self._writes.submit(partial(add_work, self._scorebook, result), COMMIT_PATIENCE)
+        self._coursework.store(partial(add_work, self._scorebook, result), COMMIT_PATIENCE)

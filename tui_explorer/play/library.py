@@ -4,7 +4,7 @@ from pathlib import Path
 
 from tui_explorer import files
 from tui_explorer.errors import ExplorerError
-from tui_explorer.lab.lab_file import LabLevel
+from tui_explorer.lab.lab import LabLevel
 from tui_explorer.storage.catalogue import COURSE, level_paths
 from tui_explorer.storage.home import Home
 from tui_explorer.text import slug

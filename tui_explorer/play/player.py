@@ -31,7 +31,7 @@ class Limits:
     """The defaults are for a machine of one's own."""
 
     workers: int = 6
-    frame_seconds: float = 0.1  # between redraws of a run
+    frame_seconds: float = 0.125  # between redraws of a run
     cpu: CpuShare = field(default_factory=CpuShare)
     states: int = MAX_STATES
     hosted: bool = False  # the files are a server's, and of no use to the player
@@ -44,17 +44,22 @@ class Player:
         self.writes = WriteQueue()
         self.worker_cache = WorkerCache(room=self.limits.states)
         self.preferences = load_preferences(home)
-        lab = enrolment.lab if enrolment else None
-        self.levels = Library(home, lab.levels if lab else [], self.limits.states, self.limits.hosted)
-        self.coursework = Coursework(enrolment, self.scorebook, self.writes)
-        self.coursework.update(patience=1)
+        self.levels = Library(home, [], self.limits.states, self.limits.hosted)
+        self.coursework = Coursework(self.scorebook, self.writes)
+        if enrolment:
+            self.enrol(enrolment)
+
+    def enrol(self, enrolment: Enrolment) -> None:
+        self.enrolment = enrolment
+        self.levels = Library(self.home, enrolment.lab.levels, self.limits.states, self.limits.hosted)
+        self.coursework.follow(enrolment, patience=1)
 
     @cached_property
     def campaign(self) -> "Campaign":
         from tui_explorer.play.campaign import Campaign  # the first frame need not wait for the missions
 
         return Campaign(
-            self.home, self.scorebook, self.writes, self.read(lambda book: stored_work(book, Result))
+            self.home, self.scorebook, self.coursework, self.read(lambda book: stored_work(book, Result))
         )
 
     def prefer(self, **changes: object) -> None:

@@ -8,14 +8,15 @@ from weakref import WeakSet
 
 import numpy as np
 
-from tui_explorer.coaching.quiz import Question, ask
 from tui_explorer.errors import ExplorerError
+from tui_explorer.lab.lab import LabLevel
 from tui_explorer.lab.tasks import Answer, Training
-from tui_explorer.missions.evidence import add_work, stored_work
+from tui_explorer.missions.evidence import add_work, dated
 from tui_explorer.planning.solver import Solver
 from tui_explorer.play.fog import Fog
 from tui_explorer.play.own_table import OwnTable
 from tui_explorer.play.player import Player
+from tui_explorer.play.quizmaster import Quizmaster
 from tui_explorer.play.results import Results
 from tui_explorer.play.rival import Rival, Rivals
 from tui_explorer.play.unfinished import SavedGame, Unfinished
@@ -38,10 +39,9 @@ class Session:
     def __init__(self, player: Player, level: Level, seed: int) -> None:
         self.player, self.level = player, level
         self.changed: Callable[[], None] = lambda: None
-        self.lab_level = player.enrolment.lab.find(level) if player.enrolment else None
-        solver = (
-            self.lab_level.solver() if self.lab_level and self.lab_level.level() is level else Solver(level)
-        )
+        self._lab_id = player.enrolment.lab.id if player.enrolment else ""
+        is_shared = self.lab_level and self.lab_level.level() is level
+        solver = self.lab_level.solver() if self.lab_level and is_shared else Solver(level)
         self.solver = solver.reporting_to(lambda share: player.limits.cpu.rest())
         self.results, self.unfinished = Results(player, self.solver), Unfinished(player, level)
         self.workers = Workers(self.solver, player.limits, self._heard_from_worker)
@@ -54,14 +54,24 @@ class Session:
         self.helped: WeakSet[Game] = WeakSet()  # the games during which the solver's answer was shown
         self._answers_shown: set[str] = set()  # of which levels
         self._rivals = Rivals(self.workers, lambda: self.blank, self.unfinished)
-        self.lock = self.lab_level.lock if self.lab_level else Options()
-        self._questions = len(player.read(lambda book: stored_work(book, Answer)))  # so that none comes twice
         self.fog = Fog.over(level) if player.preferences.fog else None
         self.mode = "fog" if self.fog else "play"
         if self.fog:
             for game in player.read(lambda book: book.games(level, "fog")):
                 self.fog.finish(game)
             self.fog.see(self.game)
+
+    @property
+    def lab_level(self) -> LabLevel | None:
+        return self.player.enrolment.lab.find(self.level) if self.player.enrolment else None
+
+    @property
+    def lock(self) -> Options:
+        return self.lab_level.lock if self.lab_level else Options()
+
+    @cached_property
+    def quiz(self) -> Quizmaster:
+        return Quizmaster(self.player, self.level, self._keep_for_lab)
 
     @property
     def seed(self) -> int:
@@ -112,7 +122,9 @@ class Session:
     def is_on(self, level: Level) -> bool:
         """Whether opening this level now would change nothing."""
         wants_fog = self.player.preferences.fog and bool(Fog.over(level))
-        return (level.id, level.source, wants_fog) == (self.level.id, self.level.source, bool(self.fog))
+        lab_id = self.player.enrolment.lab.id if self.player.enrolment else ""
+        wanted = (level.id, level.source, wants_fog, lab_id)
+        return wanted == (self.level.id, self.level.source, bool(self.fog), self._lab_id)
 
     def resume(self, only_seed: int | None = None) -> None:
         """Make this the level to come back to, and go on with its unfinished game if the seed allows."""
@@ -190,17 +202,11 @@ class Session:
         self._runs_at_finish = self.workers.started
         self.results.record(game, mode, game in self.helped)
 
-    def next_question(self, agent: Agent) -> Question:
-        self._questions += 1
-        return ask(agent, self.seed, self._questions - 1)
-
-    def answer(self, question: Question, typed: str) -> bool:
-        is_right = question.is_right(typed)
-        self._keep_for_lab(Answer(self.level.fingerprint, question, typed))
-        return is_right
-
     def _keep_for_lab(self, work: Training | Answer) -> None:
-        if self.lab_level:
+        enrolment = self.player.enrolment
+        if (
+            enrolment and enrolment.lab.id == self._lab_id and self.lab_level
+        ):  # a run may outlast a change of lab
             self.player.coursework.store(lambda: add_work(self.player.scorebook, work))
 
     def seeded(self, options: Options | None = None) -> Options:
@@ -239,7 +245,7 @@ class Session:
         settings = snapshot.agent.settings
         if self.lab_level and snapshot.status == "done" and settings:
             score = self.solver.evaluate(snapshot.agent.policy).score
-            self._keep_for_lab(Training(self.level.fingerprint, settings, score))
+            self._keep_for_lab(dated(Training(self.level.fingerprint, settings, score)))
         self.changed()
 
 

@@ -1,7 +1,5 @@
 """Names and their password hashes: one file for each name, so that two processes never clash."""
 
-import os
-import re
 import secrets
 import time
 import unicodedata
@@ -12,10 +10,8 @@ from argon2.exceptions import InvalidHashError, VerificationError
 
 from tui_explorer import files
 from tui_explorer.errors import ExplorerError, suggest
-from tui_explorer.lab.classroom import OWNER_ONLY, Classroom
+from tui_explorer.lab.classroom import Classroom
 
-NAME = re.compile(r"[a-z0-9][a-z0-9._-]{0,23}")
-RESERVED = ("agent", "par")  # rows of the class board
 MOST_ACCOUNTS = 2000
 UNREADABLE = "unreadable"
 TEMPORARY = "temporary "
@@ -29,13 +25,8 @@ def readable_secret() -> str:
     return "-".join("".join(secrets.choice(READABLE) for _ in range(4)) for _ in range(2))
 
 
-def clean_name(typed: str) -> str:
-    name = typed.lower()
-    if not (typed.isascii() and NAME.fullmatch(name)) or name in RESERVED:
-        raise ExplorerError(
-            "that name cannot be used", "Use up to 24 letters, digits, dots, dashes or underscores."
-        )
-    return name
+def one_time_record(password: str) -> str:
+    return TEMPORARY + HASHER.hash(password)
 
 
 class Accounts:
@@ -60,30 +51,40 @@ class Accounts:
         self.store(name, hashed)
 
     def store(self, name: str, record: str) -> None:
-        files.write_text(files.make_folder(self._folder, 0o700) / name, record, OWNER_ONLY)
+        self._classroom.write(self._folder / name, record)
 
     def reset(self, typed: str) -> str:
         """A password for one login. Merely clearing the old one would let any classmate take the name."""
-        password, name = readable_secret(), self._known(typed)
-        self.store(name, TEMPORARY + HASHER.hash(password))
-        os.chown(self._folder / name, self._folder.stat().st_uid, -1)  # under sudo it would be root's
+        password, name = readable_secret(), self.known(typed)
+        self.store(name, one_time_record(password))
         return password
 
     def remove(self, typed: str) -> None:
         """Frees the name. Its work is moved aside, so the next holder of the name starts afresh."""
-        name = self._known(typed)
+        name = self.known(typed)
         with files.reporting("remove", self._folder / name):
             (self._folder / name).unlink()
         self._move_home_aside(name)
 
+    def move(self, old: str, new: str) -> None:
+        """The password and the work go with the name."""
+        home = self._classroom.home
+        with files.reporting("rename", self._folder / old):
+            self._move_home_aside(new)
+            with suppress(FileNotFoundError):
+                home(old).data.rename(home(new).data)
+            (self._folder / old).rename(self._folder / new)
+
     def _move_home_aside(self, name: str) -> None:
         home = self._classroom.home(name).data
-        with files.reporting("move", home), suppress(FileNotFoundError):
+        if not home.exists():
+            return
+        with files.reporting("move", home):
             home.rename(
                 files.make_folder(self._classroom.folder / "removed", 0o700) / f"{name}-{time.time_ns()}"
             )
 
-    def _known(self, typed: str) -> str:
+    def known(self, typed: str) -> str:
         if typed.lower() not in (names := self._classroom.names()):
             cure = suggest(typed.lower(), names) if names else "Nobody has logged in; check --data."
             raise ExplorerError(f"there is no student '{typed}'", cure)

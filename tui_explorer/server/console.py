@@ -37,7 +37,7 @@ class Console(asyncssh.SSHServerSession[bytes]):
     def __init__(self, login: Login, seat_me: Callable[["Console"], Awaitable[None]]) -> None:
         self._login, self._seat_me = login, seat_me
         self._typed = HiddenInput()
-        self.last_input = time.monotonic()
+        self.last_input, self.since = time.monotonic(), time.time()
         self._loop = asyncio.get_running_loop()
         self._ending: asyncio.Future[str] = self._loop.create_future()
         self._pty: int | None = None
@@ -95,8 +95,12 @@ class Console(asyncssh.SSHServerSession[bytes]):
         if self._pty is not None:
             size = struct.pack("4H", min(height or 24, MOST_ROWS), min(width or 80, MOST_COLUMNS), 0, 0)
             fcntl.ioctl(self._pty, termios.TIOCSWINSZ, size)
-            with suppress(OSError):
-                os.write(self._pty, RESIZED)
+            self.nudge(RESIZED)
+
+    def nudge(self, signal: bytes) -> None:
+        with suppress(OSError):
+            if self._pty is not None:
+                os.write(self._pty, signal)
 
     def pause_writing(self) -> None:
         if self._pty is not None:

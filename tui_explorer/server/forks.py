@@ -112,7 +112,7 @@ def _obey(pipe: Connection, desks: list[Desk], room: Furnishing) -> None:
         for desk in [each for each in desks if number in each.games]:
             pipe.send(desk.give_up_on(number))
         return
-    preload.levels_of(ticket.lab)
+    preload.levels_of(room.classroom)
     colours = ticket.colours
     suitable = [desk for desk in desks if desk.games and desk.takes_more and desk.colours == colours]
     try:

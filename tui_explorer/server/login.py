@@ -12,12 +12,12 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from tui_explorer.errors import ExplorerError
+from tui_explorer.lab.roster import clean_login
 from tui_explorer.server.accounts import (
     HASHER,
     TEMPORARY,
     UNREADABLE,
     Accounts,
-    clean_name,
     is_password,
     normalised,
 )
@@ -97,7 +97,7 @@ class Gate:
 
     async def dialogue(self, typed_name: str, address: str) -> Dialogue:
         """Yields prompts, is sent their answers, and ends by yielding Admitted or raising."""
-        name = clean_name(typed_name)
+        name = clean_login(typed_name)
         record, note = self._accounts.record(name), ""
         if record == UNREADABLE:
             log.error("%s: cannot read the account file", name)
@@ -127,6 +127,8 @@ class Gate:
                     note = "Use no arrow keys, Tab or Esc."
                 elif is_known or not SHORTEST_PASSWORD <= len(password) <= LONGEST_PASSWORD:
                     note = f"Use {SHORTEST_PASSWORD} characters or more, and not one that you were given."
+                elif normalised((yield Prompt("", "Type it again: ", is_trusted=True))) != password:
+                    note = "The two were not the same."
                 else:
                     break
             else:

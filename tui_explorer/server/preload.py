@@ -11,8 +11,10 @@ from pathlib import Path
 import tui_explorer
 from tui_explorer.algorithms import ALGORITHMS
 from tui_explorer.compiler import compile_everything
-from tui_explorer.lab.lab_file import Lab
+from tui_explorer.errors import ExplorerError
+from tui_explorer.lab.classroom import Classroom
 from tui_explorer.missions.catalogue import campaign
+from tui_explorer.play.coursework import open_labs
 from tui_explorer.play.player import Player
 from tui_explorer.play.session import Session
 from tui_explorer.progress import ignore
@@ -33,7 +35,7 @@ def everything() -> None:
         *[f"screens.{each.name}" for each in pkgutil.iter_modules(screens.__path__)],
     ):
         import_module(f"tui_explorer.ui.{name}")
-    with suppress(tui_explorer.ExplorerError):  # the ml extra is optional
+    with suppress(ExplorerError):  # the ml extra is optional
         import_module("tui_explorer.ui.screens.examples.menu")
     _compile()
     for mission in campaign():
@@ -64,6 +66,7 @@ async def _rehearse(player: Player) -> None:
         app.put_away()
 
 
-def levels_of(lab: Lab) -> None:
-    for lab_level in lab.levels:
-        _ = lab_level.solver().par, lab_level.level().fingerprint
+def levels_of(classroom: Classroom) -> None:
+    with suppress(ExplorerError):  # the student's own thread will meet it too, and report it
+        for lab_level in [each for lab in open_labs(classroom) for each in lab.levels]:
+            _ = lab_level.solver().par, lab_level.level().fingerprint

@@ -10,15 +10,16 @@ from dataclasses import dataclass
 from rich.console import Console
 
 from tui_explorer.lab.classroom import Classroom
-from tui_explorer.lab.lab_file import Lab
 from tui_explorer.locales import LOCALE_VARIABLES, rules_out_unicode
-from tui_explorer.play.coursework import Enrolment
+from tui_explorer.play.coursework import Enrolment, current_lab, open_labs
 from tui_explorer.play.cpu import Budget, CpuShare
 from tui_explorer.play.player import Limits, Player
 from tui_explorer.play.session import Session
+from tui_explorer.storage.preferences import load_preferences
 from tui_explorer.ui.app import ExplorerApp
 from tui_explorer.ui.remote import run_on_pty
 from tui_explorer.ui.screens.play import PlayScreen
+from tui_explorer.ui.screens.room_link import RoomLink
 from tui_explorer.ui.screens.start import LANDMARKS, opening_page
 from tui_explorer.ui.textual_internals import RaisesCrashes
 
@@ -32,7 +33,6 @@ TERMINAL_VARIABLES = ("TERM", "COLORTERM", "NO_COLOR", *LOCALE_VARIABLES)
 @dataclass(frozen=True)
 class Ticket:
     classroom: Classroom
-    lab: Lab
     name: str
     tty: str
     environment: dict[str, str]
@@ -67,7 +67,9 @@ class Seat:
         ):
             try:
                 self._game = self._new_app()
-                run_on_pty(self._game, pty)
+                run_on_pty(
+                    self._game, pty, RoomLink(self._game, self._ticket.classroom, self._ticket.name).catch_up
+                )
                 self.put_away()
                 if problem := self._game.player.writes.problem:
                     pty.write(f"{problem}\r\n")
@@ -90,9 +92,12 @@ class Seat:
         is_plain = rules_out_unicode(ticket.environment) or ticket.environment["TERM"].startswith("vt")
         cpu = CpuShare(self._budget)
         limits = Limits(workers=3, frame_seconds=0.2, cpu=cpu, states=HOSTED_STATES, hosted=True)
-        enrolment = Enrolment(ticket.lab, ticket.name, classroom=ticket.classroom)
-        player = Player(ticket.classroom.home(ticket.name), limits, enrolment)
-        first_page = opening_page if ticket.lab.is_course and player.home.is_unused else PlayScreen
+        home = ticket.classroom.home(ticket.name)
+        is_new, chosen = home.is_unused, load_preferences(home)
+        is_same_week = chosen.current_lab == current_lab(open_labs(ticket.classroom)).id
+        enrolment = Enrolment.on_server(ticket.classroom, ticket.name, chosen.lab if is_same_week else "")
+        player = Player(home, limits, enrolment)
+        first_page = opening_page if enrolment.lab.is_course and is_new else PlayScreen
         session = Session(player, player.last_level(), random.SystemRandom().randrange(1, 10_000))
         session.resume()
         return HostedApp(session, first_page, is_plain, LANDMARKS)

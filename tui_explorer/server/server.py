@@ -20,7 +20,9 @@ from tui_explorer import files
 from tui_explorer.errors import ExplorerError
 from tui_explorer.experiments.runners import all_cores
 from tui_explorer.lab.classroom import OWNER_ONLY, Classroom
-from tui_explorer.lab.lab_file import Lab
+from tui_explorer.lab.room import Room
+from tui_explorer.lab.roster import Roster
+from tui_explorer.lab.term import Term
 from tui_explorer.play.cpu import Budget, CpuShare
 from tui_explorer.server.accounts import Accounts, readable_secret
 from tui_explorer.server.connection import Connection
@@ -30,12 +32,13 @@ from tui_explorer.server.forks import ForkServer, Furnishing
 from tui_explorer.server.log import start_log
 from tui_explorer.server.login import Gate
 from tui_explorer.server.registrar import Registrar
-from tui_explorer.server.seat import HOSTED_STATES, Ticket
+from tui_explorer.server.seat import Ticket
+from tui_explorer.ui.remote import NEWS
 
 log = logging.getLogger(__name__)
 
 BUDGET_CORES = 0.6 * all_cores()  # a core that is much busier than this keeps keys waiting
-ROUND_SECONDS = 1.0
+ROUND_SECONDS, NEWS_SECONDS = 1.0, 0.2
 SSH_OPTIONS: dict[str, Any] = {
     "encoding": None,
     "line_editor": False,
@@ -64,11 +67,9 @@ class Setup:
 
 
 class Server:
-    def __init__(self, classroom: Classroom, lab: Lab, setup: Setup) -> None:
-        for lab_level in lab.levels:
-            lab_level.level().check_fits(HOSTED_STATES)
-        self._classroom, self._lab, self._setup = classroom, lab, setup
-        self._accounts, self._registrar = Accounts(classroom), Registrar(classroom, lab)
+    def __init__(self, classroom: Classroom, registrar: Registrar, setup: Setup) -> None:
+        self._classroom, self._registrar, self._setup = classroom, registrar, setup
+        self._accounts = Accounts(classroom)
         self._seated: dict[str, Console] = {}
         self._connections: dict[Connection, None] = {}  # oldest first
         self._budget = Budget(RawArray("d", 2), BUDGET_CORES)
@@ -134,26 +135,53 @@ class Server:
                 f"cannot listen on {setup.host} port {setup.port} ({error})",
                 "Choose another --host or --port.",
             ) from None
-        self._classroom.save(self._lab)
-        self._registrar.publish(())
+        self._classroom.save(self._registrar.term)
+        self._registrar.publish({})
+        spreading = asyncio.create_task(self._spread_news())
         cpu = CpuShare(self._budget)
         threading.Thread(target=self._registrar.train_agents, args=[cpu], daemon=True).start()
         announce(listener.get_port())
         while not stopping.is_set():
             cpu.charge()
             self._end_stale_sessions()
-            await asyncio.to_thread(self._registrar.publish, set(self._seated))
+            await asyncio.to_thread(
+                self._keep_the_books, {name: each.since for name, each in self._seated.items()}, cpu
+            )
             with suppress(TimeoutError):
                 await asyncio.wait_for(stopping.wait(), ROUND_SECONDS)
+        spreading.cancel()
         listener.close()
         await self._send_everyone_home()
+
+    def _keep_the_books(self, online: dict[str, float], cpu: CpuShare) -> None:
+        try:
+            self._registrar.follow_edits()
+            self._registrar.publish(online)
+        except Exception:  # the class plays on, and the next round tries again
+            log.exception("the roll could not be kept")
+        cpu.charge()
+
+    async def _spread_news(self) -> None:
+        """The server alone watches the folder. It tells each game when there is something new to read."""
+        before = None
+        while True:
+            with suppress(ExplorerError):
+                room, stamps = (
+                    self._classroom.load(Room),
+                    [self._classroom.stamp(each) for each in (Term, Roster)],
+                )
+                now = room, room.is_watching(room.watched), stamps, len(self._registrar.term.open_labs())
+                for console in self._seated.values() if now != before else ():
+                    console.nudge(NEWS)
+                before = now
+            await asyncio.sleep(NEWS_SECONDS)
 
     def _end_stale_sessions(self) -> None:
         for name, console in self._seated.items():
             if time.monotonic() > console.last_input + self._setup.idle_seconds:
                 console.end("You were idle for a while. Log in again to go on.")
             elif self._accounts.record(name) != console.student.record:
-                console.end("The instructor has reset or removed this name.")
+                console.end("The instructor has reset, renamed or removed this name.")
 
     async def _send_everyone_home(self) -> None:
         consoles = list(self._seated.values())
@@ -163,7 +191,7 @@ class Server:
         await asyncio.sleep(0.1)  # lets the goodbyes go out
         for connection in list(self._connections):
             connection.ssh.close()
-        self._registrar.publish((), running=False)
+        self._registrar.publish({}, running=False)
 
     async def _seat(self, console: Console) -> None:
         name = console.student.name
@@ -177,7 +205,7 @@ class Server:
         self._seated[name] = console
         log.info("%s: logged in", name)
         try:
-            await console.play(self._forks, partial(Ticket, self._classroom, self._lab, name))
+            await console.play(self._forks, partial(Ticket, self._classroom, name))
         except OSError:
             log.exception("%s: could not start", name)
             console.say_goodbye("The server could not start your game. Try again in a moment.", status=1)

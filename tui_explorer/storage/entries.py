@@ -22,6 +22,7 @@ class Entry(NamedTuple):
     par: float | None  # these three are None until the game has been reviewed
     mistakes: float | None
     wasted: int | None
+    at: float = 0.0  # `played` more finely, in seconds since 1970; 0 before format 3
     winnable: bool = True  # the only one that is not stored
 
     @property

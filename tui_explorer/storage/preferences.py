@@ -16,6 +16,8 @@ class Preferences(msgspec.Struct, frozen=True):
     ascii: bool = False
     fog: bool = False
     has_trained: bool = False
+    lab: str = ""  # on a server: the one chosen, while the current one was `current_lab`
+    current_lab: str = ""
 
 
 def load_preferences(home: Home) -> Preferences:

@@ -1,9 +1,11 @@
 """Every finished game, in SQLite, with all that is needed to play it again."""
 
+import copy
 import hashlib
 import json
 import os
 import sqlite3
+import time
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
@@ -24,7 +26,7 @@ from tui_explorer.world.game import Game
 from tui_explorer.world.level import Level
 from tui_explorer.world.level_file import parse_level
 
-FORMAT = 2
+FORMAT = 3
 APPLICATION_ID = int.from_bytes(b"TUIX")
 BUSY_SECONDS = 10
 RATINGS_PER_WRITE = 500
@@ -42,15 +44,34 @@ FORMAT_1 = (
     "CREATE TABLE work (id INTEGER PRIMARY KEY, kind TEXT NOT NULL, body TEXT NOT NULL)",
     f"PRAGMA application_id = {APPLICATION_ID}",
 )
-TO_FORMAT_2 = (
-    "ALTER TABLE games ADD COLUMN helped INTEGER NOT NULL DEFAULT 0",
-    "ALTER TABLE games ADD COLUMN wasted INTEGER",
-    "PRAGMA user_version = 2",
-)
-AS_FORMAT_2 = (
-    "CREATE TEMP VIEW games AS SELECT *, 0 AS helped, NULL AS wasted FROM main.games"  # only to read
-)
+# The columns that each later format added: its table, its name, its type, and its value in older rows.
+ADDED = {
+    2: (("games", "helped", "INTEGER NOT NULL", "0"), ("games", "wasted", "INTEGER", "NULL")),
+    3: (
+        ("games", "at", "REAL NOT NULL", "0"),
+        ("games", "lab", "TEXT NOT NULL", "''"),
+        ("work", "lab", "TEXT NOT NULL", "''"),
+    ),
+}
 MOVES = msgspec.json.Decoder(list[int])
+
+
+def _upgrade(found: int, write: bool) -> list[str]:
+    """A book that is only being read is left as it is, and seen through views."""
+    columns = [column for later in range(found + 1, FORMAT + 1) for column in ADDED[later]]
+    if write:
+        adding = [
+            f"ALTER TABLE {table} ADD COLUMN {name} {kind} DEFAULT {old}"
+            for table, name, kind, old in columns
+        ]
+        return [*adding, f"PRAGMA user_version = {FORMAT}"] if columns else []
+    views = defaultdict(list)
+    for table, name, _, old in columns:
+        views[table].append(f"{old} AS {name}")
+    return [
+        f"CREATE TEMP VIEW {table} AS SELECT *, {', '.join(more)} FROM main.{table}"
+        for table, more in views.items()
+    ]
 
 
 class Rating(NamedTuple):
@@ -78,6 +99,18 @@ class Scorebook:
         self.path = path
         self._checked = False
         self._winnable: dict[str, bool] = {}  # by fingerprint
+        self.lab = ""  # the id that new work is stamped with
+        self._only: tuple[str, ...] = ()
+
+    def only(self, labs: tuple[str, ...]) -> "Scorebook":
+        """To read just the work that has one of these stamps."""
+        view = copy.copy(self)
+        view._only = labs
+        return view
+
+    @property
+    def _in_view(self) -> str:
+        return f"lab IN ({', '.join('?' * len(self._only))})" if self._only else "1"
 
     def add(self, game: Game, mode: str, helped: bool = False) -> int:
         level, played = game.level, datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
@@ -87,8 +120,13 @@ class Scorebook:
             row = (digest, storable(level.id), level.fingerprint, level.source)
             db.execute("INSERT OR IGNORE INTO levels VALUES (?, ?, ?, ?)", row)
             db.execute("DELETE FROM unfinished WHERE fingerprint = ? AND mode = ?", (level.fingerprint, mode))
-            insert = "INSERT INTO games VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL, ?, ?, NULL)"
-            return db.execute(insert, (digest, *facts, json.dumps(game.actions), helped)).lastrowid or 0
+            insert = "INSERT INTO games VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL, ?, ?, NULL, ?, ?)"
+            return (
+                db.execute(
+                    insert, (digest, *facts, json.dumps(game.actions), helped, time.time(), self.lab)
+                ).lastrowid
+                or 0
+            )
 
     def rate(self, ratings: Mapping[int, Rating]) -> None:
         with self._open(write=True) as db:
@@ -137,16 +175,33 @@ class Scorebook:
         """The games, oldest first."""
         query = f"SELECT {', '.join(Entry._fields[:-1])} FROM games JOIN levels ON level = digest"
         with self._open() as db:
-            where, values = ("WHERE fingerprint = ?", [level.fingerprint]) if level else ("", [])
-            entries = [Entry(*row) for row in db.execute(f"{query} {where} ORDER BY id", values)]
+            where, values = ("AND fingerprint = ?", [level.fingerprint]) if level else ("", [])
+            rows = db.execute(f"{query} WHERE {self._in_view} {where} ORDER BY id", (*self._only, *values))
+            entries = [Entry(*row) for row in rows]
         return self._with_winnable(entries, level)
+
+    def extent(self) -> object:
+        """It changes when work is added or rated."""
+        with suppress(ExplorerError), self._open() as db:
+            return db.execute(
+                "SELECT count(*), count(par), (SELECT count(*) FROM work) FROM games"
+            ).fetchone()
+        return None
+
+    def actions(self) -> list[list[int]]:
+        """Each game's moves, in the order of `entries`."""
+        with self._open() as db:
+            rows = db.execute(f"SELECT moves FROM games WHERE {self._in_view} ORDER BY id", self._only)
+            return [MOVES.decode(moves) for (moves,) in rows]
 
     def games(self, level: Level, mode: str = "%", with_helped: bool = True) -> list[Game]:
         """The games that were played under this level's rules, oldest first."""
         query = "SELECT seed, moves, second FROM games JOIN levels ON level = digest"
         with self._open() as db:
-            where = "WHERE fingerprint = ? AND mode LIKE ? AND (? OR NOT helped)"
-            rows = db.execute(f"{query} {where} ORDER BY id", (level.fingerprint, mode, with_helped))
+            where = f"WHERE fingerprint = ? AND mode LIKE ? AND (? OR NOT helped) AND {self._in_view}"
+            rows = db.execute(
+                f"{query} {where} ORDER BY id", (level.fingerprint, mode, with_helped, *self._only)
+            )
             return [Game(level, seed, MOVES.decode(moves), bool(second)) for seed, moves, second in rows]
 
     def replay(self, game_id: int, level: Level | None = None) -> Game:
@@ -175,13 +230,12 @@ class Scorebook:
     def add_work(self, kind: str, body: str) -> None:
         """Keep evidence for a lab: a training run or a quiz answer, as JSON."""
         with self._open(write=True) as db:
-            db.execute("INSERT INTO work VALUES (NULL, ?, ?)", (kind, body))
+            db.execute("INSERT INTO work VALUES (NULL, ?, ?, ?)", (kind, body, self.lab))
 
     def work(self, kind: str) -> list[str]:
         with self._open() as db:
-            return [
-                body for (body,) in db.execute("SELECT body FROM work WHERE kind = ? ORDER BY id", (kind,))
-            ]
+            query = f"SELECT body FROM work WHERE kind = ? AND {self._in_view} ORDER BY id"
+            return [body for (body,) in db.execute(query, (kind, *self._only))]
 
     @contextmanager
     def _open(self, write: bool = False) -> Iterator[sqlite3.Connection]:
@@ -196,7 +250,7 @@ class Scorebook:
                 if not (found := self._format(db)):
                     with closing(sqlite3.connect(":memory:")) as empty:
                         book = db if write else empty
-                        for statement in FORMAT_1 + TO_FORMAT_2:
+                        for statement in (*FORMAT_1, *_upgrade(1, write=True)):
                             book.execute(statement)
                         yield book
                 else:
@@ -204,9 +258,8 @@ class Scorebook:
                         if db.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
                             raise sqlite3.DatabaseError("it is damaged")
                         self._checked = True
-                    if found == 1:
-                        for statement in TO_FORMAT_2 if write else [AS_FORMAT_2]:
-                            db.execute(statement)
+                    for statement in _upgrade(found, write):
+                        db.execute(statement)
                     yield db
                 db.execute("COMMIT")
         except (sqlite3.Error, msgspec.DecodeError, UnicodeDecodeError) as error:

@@ -20,6 +20,7 @@ from tui_explorer.world.level import Level
 from tui_explorer.world.model import GOES_ON, Floats, Ints, Model, Outcomes
 from tui_explorer.world.options import SCHEDULES
 
+LEARNER_VERSION = 1  # hand-ins name it: it must rise if any settings and seed ever give another table
 FOREVER = 2**62
 UPDATES_PER_SLICE = 1_000_000  # about 10 ms: a run answers a stop within this
 UPDATES_PER_PLAIN_SLICE, PLAIN_UPDATE_SECONDS = 1000, 11e-6

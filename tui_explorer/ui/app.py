@@ -17,6 +17,7 @@ from textual.screen import Screen
 from textual.widget import Widget
 
 from tui_explorer.errors import ExplorerError
+from tui_explorer.play.coursework import Enrolment
 from tui_explorer.play.job import Job
 from tui_explorer.play.player import Player
 from tui_explorer.play.session import Session
@@ -37,6 +38,7 @@ class BasePage(Screen[None]):
     """What the app knows of a full screen. It imports none, so that any screen can import it."""
 
     message = ""  # shown until the next command
+    needs_its_level = True  # so it must close if the level is changed from outside
 
     def redraw(self) -> None:
         raise NotImplementedError
@@ -94,7 +96,8 @@ class ExplorerApp(App[None]):
         self.session, self._first_page = session, first_page
         self.landmarks = landmarks
         self.jobs, self.solving = self.jobs_for(self), self.jobs_for(self)  # x stops the second kind
-        self.is_leaving = False
+        self.news = self.jobs_for(self)
+        self.is_leaving = self.is_watched = self.has_hand_up = False
         self.animation_level = "none"
         self.ascii = AsciiOnly(enabled=ascii_only or self.player.preferences.ascii)
         self._last_filters = (self.ascii, Colourless(enabled=self.no_color))
@@ -148,12 +151,28 @@ class ExplorerApp(App[None]):
             if self.session.game.over:
                 self.session.restart()
         else:
-            self.workers.cancel_all()  # every job was for the old level
+            for worker in [each for each in self.workers if each.group != "news"]:
+                worker.cancel()  # it was for the old level
             self.session.close()
             self.player.writes.flush(COMMIT_PATIENCE)  # the game just put away may be the one to resume
             self.session = Session(self.player, level, self.session.seed)
             self.session.resume()
         self._begin()
+
+    def enrol(self, enrolment: Enrolment) -> None:
+        """Change labs, or follow an edit. A level that is no longer the lab's gives way to one that is."""
+        player, level = self.player, self.session.level
+        was_the_labs, is_same_lab = (
+            self.session.lab_level,
+            player.enrolment and player.enrolment.lab.id == enrolment.lab.id,
+        )
+        player.enrol(enrolment)
+        if is_same_lab and (self.session.lab_level or not was_the_labs):
+            return
+        if self.landmarks and any(page.needs_its_level for page in self.pages()[1:]):
+            self.back_to_play()
+        ids = player.levels.ids()
+        self.open_level(player.levels.load(level.id if is_same_lab and level.id in ids else ids[0]))
 
     def _begin(self) -> None:
         self.session.changed = self.request_redraw

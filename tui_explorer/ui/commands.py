@@ -12,6 +12,7 @@ KEY_NAMES = {
     "minus": "-", "plus": "+", "equals_sign": "=", "left_square_bracket": "[", "right_square_bracket": "]",
     "pageup": "PgUp", "pagedown": "PgDn", "home": "Home", "end": "End", "f1": "F1", "backspace": "Bksp",
     "up": "↑", "right": "→", "down": "↓", "left": "←", "comma": ",", "full_stop": ".",
+    "exclamation_mark": "!",
 }  # fmt: skip
 ARROWS = "←↑↓→"  # as a command's keys: its action is given the direction
 DIRECTIONS = ("up,k,w", "right,l,d", "down,j,s", "left,h,a")
@@ -62,4 +63,5 @@ HOME = Command("home", "H", "Home", "Missions, the daily map, free play and the 
 HELP = Command("help", "question_mark,f1", "Help", "Explain this screen")
 BACK = Command("leave", "q,escape", "Back", "Leave this screen")
 QUIT = Command("leave", "q", "Quit", "Leave; an unfinished game is kept")
-EVERYWHERE = (THEME, ASCII, PALETTE, HOME, HELP)
+HAND = Command("hand", "exclamation_mark", "Hand", "Raise your hand for the instructor, or take it down")
+EVERYWHERE = (HAND, THEME, ASCII, PALETTE, HOME, HELP)

@@ -39,6 +39,12 @@ def screen_text(app: App[None]) -> str:
     return "\n".join(strip.text for strip in app.screen._compositor.render_strips())
 
 
+def screen_lines(app: App[None]) -> list[list[tuple[str, str]]]:
+    """Each row as runs of text with their styles."""
+    rows = app.screen._compositor.render_strips()
+    return [[(text, "" if not style else str(style)) for text, style, _ in row.simplify()] for row in rows]
+
+
 class RaisesCrashes(App[None]):
     """`run` raises what crashed the app, and prints nothing of it."""
 

@@ -28,6 +28,7 @@ class Field(NamedTuple):
     word: str = ""  # a plain one, to go before the name
     notches: Sequence[float] = ()  # they make it a dial; infinity stands for an empty field
     folded: bool = False
+    is_long: bool = False  # it takes the room of the hint too
 
     @property
     def label(self) -> Content:

@@ -23,7 +23,7 @@ Typed = dict[str, str]
 
 class Form(Dialog[Answer]):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "submit", priority=True),
+        Binding("enter", "submit"),  # with priority, it would overtake what was typed just before it
         Binding("down,tab", "move(1)", priority=True),
         Binding("up,shift+tab", "move(-1)", priority=True),
         Binding("ctrl+r", "recall", priority=True),
@@ -58,7 +58,7 @@ class Form(Dialog[Answer]):
             if self._intro:
                 yield Static(Content(self._intro + "\n"))
             for field in self._fields:
-                with Horizontal(classes="field") as row:
+                with Horizontal(classes="field long" if field.is_long else "field") as row:
                     row.display = not field.folded
                     yield Static(field.label, classes="label")
                     self._inputs[field.name] = widget = input_for(field)
@@ -123,6 +123,7 @@ class Form(Dialog[Answer]):
             self.query_one("#problem", Static).update("")
             self._fold.update(Content(f"\n↓ More: {self._folded_away(self._typed())}"))
 
+    @on(Input.Submitted)
     def action_submit(self) -> None:
         try:
             self.action_answer(self._read(self._typed()))

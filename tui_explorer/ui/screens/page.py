@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import datetime
 from functools import partial
 from typing import ClassVar, TypeVar, cast
@@ -111,7 +112,8 @@ class Page(BasePage):
         leave = self.LEAVE._replace(title="Quit") if is_last else self.LEAVE
         always = [each for each in (commands.HOME, commands.HELP, leave) if self.check_action(each.name, ())]
         keys = [(each.key_names[0], each.title) for each in (*self.footer(), *always)]
-        self.show("title", self.heading())
+        badges = {"instructor is watching": self.explorer.is_watched, "hand up": self.explorer.has_hand_up}
+        self.show("title", replace(self.heading(), badge=" · ".join(filter(badges.get, badges))))
         message = (self.message, "accent") if self.message else (self.hint(), "")
         self.show("message", Lines([[message, ("", "")]]))
         self.show("keys", KeyBar(tuple(keys), kept=len(always)))
@@ -125,6 +127,7 @@ class Page(BasePage):
         lacks = {
             "export": player.limits.hosted,
             "lab": not player.enrolment,
+            "hand": not (player.enrolment and player.enrolment.classroom and player.enrolment.name),
             "home": not self.explorer.landmarks,
         }
         if lacks.get(action):
@@ -195,6 +198,14 @@ class Page(BasePage):
     def action_ascii(self) -> None:
         self.explorer.use_ascii(not self.explorer.ascii.enabled)
         self.session.player.prefer(ascii=self.explorer.ascii.enabled)
+
+    def action_hand(self) -> None:
+        enrolment, is_up = self.session.player.enrolment, not self.explorer.has_hand_up
+        assert enrolment and enrolment.classroom
+        with files.reporting("write", hand := enrolment.classroom.hand(enrolment.name)):
+            files.make_folder(hand.parent)
+            hand.touch() if is_up else hand.unlink(missing_ok=True)
+        self.explorer.has_hand_up = is_up
 
     def action_home(self) -> None:
         assert self.explorer.landmarks

@@ -18,7 +18,7 @@ class Quiz(Dialog[None]):
     def __init__(self, session: Session, live_agent: Callable[[], Agent]) -> None:
         super().__init__()
         self._session, self._live_agent = session, live_agent
-        self.question = session.next_question(live_agent())
+        self.question = session.quiz.question(live_agent(), session.seed)
         self.right = self.answered = 0
         self._is_marked = False
 
@@ -40,14 +40,17 @@ class Quiz(Dialog[None]):
     def on_input_submitted(self, event: Input.Submitted) -> None:
         marking = self.query_one("#marking", Static)
         if self._is_marked:
-            self.question, self._is_marked = self._session.next_question(self._live_agent()), False
+            self.question, self._is_marked = (
+                self._session.quiz.question(self._live_agent(), self._session.seed),
+                False,
+            )
             self.query_one("#question", Static).update(self._prompt())
             self.query_one(".hint", Static).update(self._hint())
             marking.update("\n\n\n")
             event.input.clear()
             return
         try:
-            is_right = self._session.answer(self.question, event.value)
+            is_right = self._session.quiz.answer(self.question, event.value)
         except ExplorerError as error:
             marking.update(Content.styled(f"\n{error}\n\n", "$error"))
             return

@@ -11,12 +11,13 @@ class TitleBar:
     parts: tuple[str, ...]
     right: str = ""
     status: Sequence[Span] = ()
+    badge: str = ""  # it takes the place of `right`, and is never cut
 
     def paint(self, canvas: Canvas) -> list[Line]:
         facts = [(" · ".join(self.parts) + "    ", ""), *self.status]
         left, right = (
             [(" Intelligent Explorer", "bold title"), (" · ", ""), *facts],
-            [(f" {self.right} ", "muted")],
+            [(f" {self.badge or self.right} ", "bold reverse warning" if self.badge else "muted")],
         )
         if length(left) + length(right) > canvas.width:
             left = [(" ", ""), *facts]

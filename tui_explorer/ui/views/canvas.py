@@ -77,6 +77,14 @@ class Lines:
 
 
 @dataclass(frozen=True)
+class Verbatim:
+    lines: list[Line]
+
+    def paint(self, canvas: Canvas) -> list[Line]:
+        return self.lines
+
+
+@dataclass(frozen=True)
 class Stack:
     """One view, with notes that take the rows they need from its foot."""
 

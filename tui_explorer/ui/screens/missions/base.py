@@ -29,6 +29,7 @@ ALWAYS = (HINT, RETRY, GO_ON)
 
 
 class MissionScreen(Page, Generic[Kind]):
+    needs_its_level = False
     PANES = ("stage",)
     FOOT_ROWS: ClassVar[int] = 0
 
