@@ -25,7 +25,7 @@ def parse_toml(text: str) -> dict[str, Any]:
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        cure = 'Write key = value, with text and fractions in "quotes" and decimals like 0.5.'
+        cure = 'Write key = value, with text and fractions in "quotes", decimals like 0.5 and dates like 2027-01-31.'
         at = re.search(r"at line (\d+)", str(error))
         quoted = f" in {text.split(chr(10))[int(at[1]) - 1][:60]!r}" if at else ""  # repr shows odd spaces
         raise ExplorerError(f"this is not valid TOML: {error}{quoted}", cure) from None
@@ -93,7 +93,12 @@ def _checked(value: object, kind: inspect.Type) -> object:
             items = _expect(value, dict, 'a table of keys, such as { go = "B" }').items()
             return {key: _checked_at(key, item, inner) for key, item in items}
         case inspect.ListType(item_type=inner):
-            items = enumerate(_expect(value, list, "a list in [brackets]"), 1)
+            items = enumerate(
+                _expect(
+                    value, list, "[[double brackets]]" if isinstance(value, dict) else "a list in [brackets]"
+                ),
+                1,
+            )
             return [_checked_at(f"item {index}", item, inner) for index, item in items]
         case inspect.LiteralType(values=words):
             word = str(value).strip().lower().replace("_", "-")

@@ -93,6 +93,7 @@ def test_a_list_enrols_the_same_people_however_it_was_saved(data, text):
         (PLAIN + "Eve,../eve,A\n", "line 5, login '../eve'"),
         ("Ann,ann\nBob,bob\n", "no row has the headings"),
         ("name,login\n", "lists nobody"),
+        (PLAIN + "3 students\n", "line 5: '3 students' has no login"),
     ],
 )
 def test_a_bad_list_is_reported_and_none_of_it_is_applied(data, text, words):
@@ -105,6 +106,15 @@ def test_a_list_that_cannot_be_stored_leaves_no_account(data):
     (data / "roster.json").symlink_to(data / "nowhere" / "roster.json")
     assert "cannot write" in refusal("roster", write(data.parent, "list.csv", PLAIN), "--data", data)
     assert Classroom.at(data).names() == []
+
+
+def test_two_sites_lists_of_one_class_make_one_account_each(data):
+    for text in (CANVAS, MOODLE, MOODLE, CANVAS):
+        enrol(data, text)
+        assert Classroom.at(data).names() == ["wang", "zoe@uni.edu"]
+    assert "enrolled already" in refusal(
+        "roster", write(data, "x.csv", "name,login\nZoë Müller,zm"), "--data", data
+    )
 
 
 def test_correcting_a_name_loses_no_work_even_on_a_map_of_ones_own(tmp_path, data):
@@ -205,6 +215,30 @@ def test_copies_are_flagged_and_the_same_best_route_is_not(tmp_path, lab):
         hand_in(tmp_path, lab, name, moves="URURUDUL", seed=9)
     copies = {row["name"]: row["copy_of"] for row in cli_json("grade", lab, original.parent)}
     assert copies == {"Ann": None, "Bob": None, "Cy": "Di", "Di": "Cy", "Ed": "Flo", "Flo": "Ed"}
+
+
+def test_a_copy_is_flagged_under_its_senders_name_whatever_else_was_sent(tmp_path, lab):
+    work = hand_in(tmp_path, lab, "Zoë Müller").read_bytes()
+    other = play(at_home(tmp_path, write(tmp_path, "two.toml", SKILL), "Zoë Müller", tmp_path / "two.json"))
+    files = {
+        "m_11_1_a.json": work,
+        "m_11_2_b.json": other.enrolment.hand_in.read_bytes(),
+        "w_12_3_a.json": work,
+    }
+    rows = cli_json(
+        "grade", lab, zipped(tmp_path / "s.zip", files), "--roster", write(tmp_path, "list.csv", CANVAS)
+    )
+    assert [(row["name"], row["copy_of"]) for row in rows[::2]] == [
+        ("Zoë Müller", "Wang, Xiaoming"),
+        ("Wang, Xiaoming", "Zoë Müller"),
+    ]
+    assert (rows[1]["copy_of"], rows[2]["status"]) == (None, "the name in it is Zoë Müller")
+
+
+def test_names_are_matched_where_the_list_is_from_another_site(tmp_path, lab):
+    sent = zipped(tmp_path / "s.zip", {"m_12_1_a.json": hand_in(tmp_path, lab, "Zoë Müller").read_bytes()})
+    result = cli("grade", lab, sent, "--roster", write(tmp_path, "list.csv", MOODLE), "--format", "moodle")
+    assert [row[4] for row in table(result.stdout)[1:]] == ["50", "0"]
 
 
 def test_another_learners_work_is_not_called_altered(tmp_path, lab):

@@ -194,6 +194,17 @@ def test_questions_allow_only_their_tries(tmp_path, data):
     assert [row["points"] for row in marks(data).values()] == [1, 0]
 
 
+def test_a_corrected_answer_marks_again_and_a_passing_slip_gives_nothing(tmp_path, data):
+    question = '[[task]]\nkind = "number"\ntext = "?"\nanswer = '
+    registrar = serve(data, path := write(tmp_path, "lab.toml", question + "4"))
+    for login, typed in {"ann": "3", "bob": "4", "cy": "5"}.items():
+        (player := on_server(data, login)).coursework.reply(player.enrolment.lab.tasks[0][1], typed)
+        player.writes.flush()
+    for answer in ("3.0", "5.00"):
+        save(registrar, path, question + answer)
+    assert [row["points"] for row in marks(data).values()] == [0, 1, 1]
+
+
 @pytest.mark.parametrize("kind", ["maze", "cave", "lake"])
 def test_each_student_has_a_map_of_their_own_and_of_like_difficulty(tmp_path, kind):
     lab = read_lab(write(tmp_path, "lab.toml", SKILL.replace('"first-steps"', f'"own"\ngenerate = "{kind}"')))

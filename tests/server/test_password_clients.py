@@ -56,7 +56,7 @@ def test_a_new_name_a_known_one_and_a_one_time_password(host):
         read_until(channel, "Help")
     once = cli("student", "reset", "ada", "--data", host.classroom.folder).stdout.split()[-1]
     with shell(host, "ada", once) as channel:
-        channel.send("another one\r")
+        channel.send("another one\r" * 2)
         read_until(channel, "Help")
     for spent in (once, CODE):
         with pytest.raises(paramiko.AuthenticationException), shell(host, "ada", spent):

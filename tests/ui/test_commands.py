@@ -47,7 +47,12 @@ async def test_every_command_reaches_an_action(player):
                 assert hasattr(vars(page)[part] if part else page, f"action_{name}"), command
             await app.press("q " * (len(app.app.pages()) - 1))
     unseen = {page.__name__ for page in set(PAGES) - seen if ".missions." not in page.__module__}
-    assert unseen == {"LabScreen", "InstructorScreen"}
+    assert unseen == {
+        "LabScreen",
+        "InstructorScreen",
+        "RoundBoard",
+        "RoundScreen",
+    }  # the server's tests play these
 
 
 def test_other_screens_load_on_first_use():

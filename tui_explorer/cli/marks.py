@@ -77,9 +77,9 @@ def grade(
     from tui_explorer.lab.class_list import read_class_list
     from tui_explorer.lab.course_sites import gradescope_results
     from tui_explorer.lab.lab_file import read_lab
-    from tui_explorer.lab.marks import submitted_marks
     from tui_explorer.lab.roster import Roster
     from tui_explorer.lab.submissions import read_submissions
+    from tui_explorer.lab.submitted import submitted_marks
 
     is_results = (lambda path: '"tests"' in files.read_text(path)) if site == "gradescope" else None
     files.check_writable(output, replaces=is_results)
@@ -112,8 +112,15 @@ def _report(
     sheet = ours = lab_sheet(labs[0], marks[0]) if len(labs) == 1 else term_sheet(labs, marks)
     if site:
         sheet, left_out = site_sheet(site, roster, labs, marks)
+        if site not in roster.layouts:
+            click.echo(
+                f"No list from {site.title()} was given, so the marks are not scaled to its own.", err=True
+            )
         if left_out:
-            click.echo(f"Left out, as {site.title()} would not know them: {listed(left_out)}.", err=True)
+            click.echo(
+                f"Left out, as they match nobody, or more than one, in {site.title()}: {listed(left_out)}.",
+                err=True,
+            )
     if output:
         sheet.save(output)
     rows = [dict(zip(ours.heading, row, strict=True)) for row in ours.rows]

@@ -45,7 +45,7 @@ class Question(Struct, frozen=True, kw_only=True):
             return [*lines, "", ask]
         result = "the game ends"
         if self.next_row:
-            lines.append(_row_text(self.next_state, self.next_row))
+            lines += [_row_text(self.next_state, self.next_row)] if self.next_state != self.state else []
             result = f"{'leaves the opponent' if self.opponent_next else 'lands on'} {self.next_state}"
         story = f"It chooses {self.action}, earns {number(self.reward)} and {result}."
         rates = f"With alpha {self.alpha:g} and gamma {self.gamma:g}"

@@ -67,7 +67,7 @@ def read_class_list(path: Path) -> Roster:
                     cure = 'Put a name that has a comma in "quotes".'
                     raise ExplorerError("it has more cells than there are headings", cure)
                 row = [*row, *[""] * len(heading)][: len(heading)]
-                cells = {role: plain(row[place]) for role, place in columns.items()}
+                cells = {role: _tidy(row[place]) for role, place in columns.items()}
                 if site == "canvas" and not cells["canvas"] and not cells.get("login"):
                     preamble.append(row)
                 elif site != "canvas" or cells.get("name") not in ("Student, Test", "Test Student"):
@@ -100,9 +100,22 @@ def _table(text: str) -> tuple[str, list[str], list[tuple[int, list[str]]]]:
     return max(readings, key=lambda reading: reading[0])[1:]
 
 
+def _tidy(cell: str) -> str:
+    """Some scripts have unseen joining and direction marks, which a terminal cannot be trusted with."""
+    return plain(
+        "".join(char for char in unicodedata.normalize("NFC", cell) if unicodedata.category(char) != "Cf")
+    )
+
+
 def _person(cells: dict[str, str], rows: dict[str, list[str]]) -> Person:
     name = cells.get("name") or " ".join(filter(None, (cells.get("first"), cells.get("last"))))
-    name = unicodedata.normalize("NFC", name)
+    lacks_login = not (
+        rows or cells.keys().isdisjoint(("login", "email")) or cells.get("login") or cells.get("email")
+    )
+    if lacks_login or not any(map(str.isalnum, "".join(cells.values()))):
+        raise ExplorerError(
+            f"'{name}' has no login", "Fill one in, or remove the row if it is not a student."
+        )
     if not (typed := cells.get("login") or cells.get("email") or (name and _login_from(name))):
         raise ExplorerError("it has neither a name nor a login", "Fill one in, or remove the row.")
     with located(f"login '{typed}'"):

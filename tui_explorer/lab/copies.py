@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterator, Mapping
 from contextlib import suppress
 from functools import cache
 from itertools import permutations
+from typing import TypeVar
 
 import msgspec
 
@@ -14,15 +15,23 @@ from tui_explorer.lab.hand_in import Body
 from tui_explorer.lab.lab import Lab
 from tui_explorer.world.game import Game
 
+Key = TypeVar("Key", str, int)
+
 CONCLUSIVE = 12  # the weights below are shares of this
 SAME_QUESTION, SAME_GAME = 3, 2
 ODD_MISTAKES = 4  # in different states, in one game
 COMMON = 6  # what more students than this have in common tells nothing, unless it is conclusive
 
 
-def find_copies(lab: Lab, bodies: Mapping[str, Body]) -> dict[str, list[str]]:
+def find_copies(lab: Lab, bodies: Mapping[Key, Body]) -> dict[Key, list[Key]]:
     """For each student, those whose work is the same. It cannot tell who copied whom."""
     levels = {each.fingerprint: each for each in lab.levels}
+
+    counts = Counter(
+        (game.level, game.seed, game.second, tuple(game.actions))
+        for body in bodies.values()
+        for game in body.games
+    )
 
     @cache
     def is_odd(level: str, seed: int, second: bool, actions: tuple[int, ...]) -> bool:
@@ -43,16 +52,11 @@ def find_copies(lab: Lab, bodies: Mapping[str, Body]) -> dict[str, list[str]]:
             played = (game.level, game.seed, game.second, tuple(game.actions))
             yield played, CONCLUSIVE if counts[played] > 1 and is_odd(*played) else SAME_GAME
 
-    counts = Counter(
-        (game.level, game.seed, game.second, tuple(game.actions))
-        for body in bodies.values()
-        for game in body.games
-    )
-    holders: dict[tuple[Hashable, int], set[str]] = defaultdict(set)
+    holders: dict[tuple[Hashable, int], set[Key]] = defaultdict(set)
     for student, body in bodies.items():
         for trace in traces(body):
             holders[trace].add(student)
-    evidence = Counter[tuple[str, str]]()
+    evidence = Counter[tuple[Key, Key]]()
     for (_, weight), students in holders.items():
         if len(students) <= COMMON or weight == CONCLUSIVE:
             evidence.update(dict.fromkeys(permutations(students, 2), weight))

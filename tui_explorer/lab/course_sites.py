@@ -44,10 +44,11 @@ def site_sheet(
 
 def _bare_row(site: str, mark: Mark) -> list[str] | None:
     person, sender = mark.person, mark.submission and mark.submission.sender
+    sender = sender if sender and sender.site == site else None
     name, login = person.name or person.login, "" if mark.submission and not person.rows else person.login
     if site == "moodle":
-        return [f"Participant {sender[0]}", name, "", "", "", ""] if sender else None
-    return [name, sender[0] if sender else "", "", login, person.section] if sender or login else None
+        return [f"Participant {sender.number}", name, "", "", "", ""] if sender else None
+    return [name, sender.number if sender else "", "", login, person.section] if sender or login else None
 
 
 def _total(marks: Sequence[Mark]) -> float:
@@ -106,7 +107,7 @@ def _moodle(layout: Layout, labs: Sequence[Lab], students: list[Student]) -> She
         cells = dict(zip(titles, row, strict=True))
         notes = [
             f"{lab.name}: {number(mark.standing.points)} of {number(lab.points)}"
-            + ("" if mark.status == "ok" else f" ({mark.status})")
+            + ("" if mark.status == "ok" else f" ({re.split(r'[(.]', mark.status)[0].strip()})")
             for lab, mark in zip(labs, marks, strict=True)
         ]
         grade = write(_scaled(_total(marks), out_of, cells.get("maximumgrade", "")))

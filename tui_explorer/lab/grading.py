@@ -28,7 +28,9 @@ class Grader:
         lab = for_student(self._lab, slug(body.name))
         levels = {each.fingerprint: each for each in lab.levels}
         if levels.keys().isdisjoint(body.levels) or (body.learner and slug(body.lab) != slug(lab.name)):
-            raise ExplorerError(f"it is for another lab, '{body.lab}'", "Grade it with that lab's file.")
+            raise ExplorerError(
+                f"it is for another lab, '{body.lab}'", "Grade it with that lab's file, under that name."
+            )
         if body.learner > LEARNER_VERSION:
             raise ExplorerError("a newer learner made it", "Upgrade tui-explorer, and grade it again.")
         try:

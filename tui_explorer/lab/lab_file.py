@@ -20,7 +20,7 @@ from tui_explorer.planning.solver import Solver
 from tui_explorer.storage.catalogue import COURSE, SHIPPED, level_paths, load_level
 from tui_explorer.storage.home import Home
 from tui_explorer.storage.scorebook import storable
-from tui_explorer.text import plain, slug
+from tui_explorer.text import counted, plain, slug
 from tui_explorer.training.settings import resolve
 from tui_explorer.world.level_file import SUFFIXES
 from tui_explorer.world.options import Options
@@ -127,7 +127,8 @@ def _for_mission(task: Task) -> Task:
     if typed not in missions:
         raise ExplorerError(f"there is no mission '{task.mission}'", suggest(typed, missions))
     goal = missions[typed].goals[(task.stars or 1) - 1]
-    return replace(task, mission=typed, at_least=goal.at_least, at_most=goal.at_most)
+    text = task.text or f"Earn {counted(task.stars or 1, 'star')} in the mission {missions[typed].title}."
+    return replace(task, mission=typed, text=text, at_least=goal.at_least, at_most=goal.at_most)
 
 
 def _lab_level(spec: LabSpec, entry: LabLevelSpec, folder: Path) -> LabLevel:

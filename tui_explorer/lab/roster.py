@@ -73,6 +73,11 @@ def clean_login(typed: str) -> str:
     return login
 
 
+def name_words(name: str) -> frozenset[str]:
+    """The same for "Lee, Ann" and "ann lee"."""
+    return frozenset(re.findall(r"\w+", name.casefold()))
+
+
 def new_alias(secret: bytes, taken: set[str]) -> str:
     number = int.from_bytes(hashlib.sha256(secret).digest())
     moods, animals = MOODS.split(), ANIMALS.split()

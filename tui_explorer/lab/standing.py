@@ -68,10 +68,16 @@ def work_in(whole_book: Scorebook, lab: Lab) -> Work:
 def standing(lab: Lab, name: str, work: Work, due: float | None = None) -> Standing:
     """`lab` is this student's own copy, and `due` their own deadline."""
     tries = [tries_at(level, task, work) for level, task in lab.tasks]
+    since: dict[
+        str, float
+    ] = {}  # an answer that was wrong when it was given gains nothing by a passing slip in the key
     for old in lab.retired:
+        first, since[old.task.id] = since.get(old.task.id, 0) if old.task.is_question else 0, old.until
         for (_, task), made in zip(lab.tasks, tries, strict=True):
             if task.id == old.task.id:
-                made += [each for each in tries_at(old.level, old.task, work) if each.at <= old.until]
+                made += [
+                    each for each in tries_at(old.level, old.task, work) if first <= each.at <= old.until
+                ]
     ticks = [min((each.at for each in made if each.succeeded), default=None) for made in tries]
     last_tick = max(filter(None, ticks), default=0.0)
     misses = {

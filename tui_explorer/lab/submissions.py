@@ -19,15 +19,24 @@ MOODLE = re.compile(r"(?:^|/)(?P<name>[^/]+?)_(?P<id>\d+)_assignsubmission_")
 ZIP_FAILURES = (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError, ValueError)
 
 
+class Sender(NamedTuple):
+    """As a course site names them in a file's name."""
+
+    site: str
+    number: str
+    name: str
+
+
 class Submission(NamedTuple):
     file: str
     content: Body | ExplorerError
 
     @property
-    def sender(self) -> tuple[str, str] | None:
-        """The course site's number and name for whoever sent it."""
-        match = MOODLE.search(self.file) or CANVAS.search(self.file)
-        return (match["id"], match["name"]) if match else None
+    def sender(self) -> Sender | None:
+        matches = (
+            (site, pattern.search(self.file)) for site, pattern in (("moodle", MOODLE), ("canvas", CANVAS))
+        )
+        return next((Sender(site, match["id"], match["name"]) for site, match in matches if match), None)
 
     @property
     def is_late(self) -> bool:
@@ -121,7 +130,9 @@ def _content(stream: BinaryIO, size: int) -> Body | ExplorerError:
             raise ExplorerError(
                 "unreadable (it is too large for a hand-in)", "Ask for the .handin.json file."
             )
-        return parse_hand_in(stream.read().decode("utf-8-sig"))
+        if not (text := stream.read().decode("utf-8-sig")).lstrip().startswith("{"):
+            raise ExplorerError("unreadable (it is not a hand-in)", "Ask for the .handin.json file.")
+        return parse_hand_in(text)
     except UnicodeDecodeError:
         return ExplorerError("unreadable (it is not UTF-8 text)", "Ask for the .handin.json file.")
     except ExplorerError as error:

@@ -157,8 +157,6 @@ class Task(Goal, frozen=True, kw_only=True, omit_defaults=True):
             return plain(self.text, limit=300)
         if self.kind == "quiz":
             return f"Answer {counted(self.questions or 0, 'quiz question')} (z)."
-        if self.kind == "mission":
-            return f"Earn {counted(self.stars or 1, 'star')} in the mission {self.mission}."
         bounds = (("at least", self.at_least), ("at most", self.at_most))
         target = " and ".join(f"{words} {value:g}" for words, value in bounds if value is not None)
         if self.kind == "skill":

@@ -77,6 +77,8 @@ class ValueIteration:
         is_small = self._size <= FEW_OUTCOMES and self._model.depth < few
         if is_small and len(order) == len(self._model.playable_states) and self.look_ahead(values, few)[1]:
             return True
+        if distance is None and self._strips:
+            return self.look_ahead(values, most)[1] and self._sweep_along(order, values, most // STRIPS_HASTE)
         if distance is None or self._model.two_player:
             return self._sweep_along(order, values, most)
         is_slippery = not self._model.deterministic

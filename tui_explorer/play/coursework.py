@@ -17,7 +17,7 @@ from tui_explorer.lab.lab_file import read_lab
 from tui_explorer.lab.personal import for_student
 from tui_explorer.lab.roster import Roster
 from tui_explorer.lab.standing import Standing, Work, no_standing, standing, work_in
-from tui_explorer.lab.tasks import Reply, Task
+from tui_explorer.lab.tasks import ON_A_LEVEL, Reply, Task
 from tui_explorer.lab.times import told
 from tui_explorer.missions.evidence import add_work, dated
 from tui_explorer.play.write_queue import COMMIT_PATIENCE, Write, WriteQueue
@@ -117,7 +117,7 @@ class Coursework:
             self._known = lab, (now := standing(lab, name, self.work, enrolment.due))
             before = known[1].done if known and known[0] is lab else now.done
             for (_, task), was_done, is_done in zip(lab.tasks, before, now.done, strict=True):
-                if is_done and not was_done and not task.is_question:  # a question's screen says so itself
+                if is_done and not was_done and task.kind in ON_A_LEVEL:  # the others' screens say so
                     self.on_task_done(task.wording)
             if enrolment.hand_in:
                 write_hand_in(enrolment.hand_in, lab, name, self._scorebook)

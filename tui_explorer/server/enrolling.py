@@ -1,6 +1,7 @@
 """Changing who is in a class. Each change is checked whole before any of it is made."""
 
 import os
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import NamedTuple
@@ -12,7 +13,7 @@ from tui_explorer.errors import ExplorerError
 from tui_explorer.lab.class_list import site_id
 from tui_explorer.lab.classroom import Classroom
 from tui_explorer.lab.lab import Lab
-from tui_explorer.lab.roster import Person, Roster, clean_login, new_alias
+from tui_explorer.lab.roster import Person, Roster, clean_login, name_words, new_alias
 from tui_explorer.server.accounts import MOST_ACCOUNTS, Accounts, one_time_record, readable_secret
 from tui_explorer.text import plain
 
@@ -38,19 +39,25 @@ def enrol(classroom: Classroom, listed: Roster) -> list[Enrolled]:
             if (number := site_id(site, layout, new))
         ]
         old = next((numbers[key] for key in keys if key in numbers), roster.person(new.login))
+        if old.rows.keys() - new.rows.keys() and old.login in logins:  # another site's list gave the login
+            new = replace(new, login=old.login)
         if old.login != new.login and old.login in logins:
             if new.login in logins:
                 problem = f"{new.name} has the login {old.login}, and {new.login} is someone else's"
                 raise ExplorerError(problem, "Rename or remove one of the two with `tui-explorer student`.")
             moves[old.login] = new.login
-        elif not listed.layouts and new.login not in logins and _has_namesake(new, roster, listed):
-            problem = f"{new.name} is enrolled already, with another login than {new.login}"
-            raise ExplorerError(
-                problem, "Use `tui-explorer student rename`, or list both if they are two people."
-            )
+        elif new.login not in logins and (namesakes := _namesakes(new, roster, listed)):
+            if namesakes[1:] or not listed.layouts:
+                problem = f"{new.name} is enrolled already, with another login than {new.login}"
+                raise ExplorerError(
+                    problem, "Use `tui-explorer student rename`, or list both if they are two people."
+                )
+            old, new = namesakes[0], replace(new, login=namesakes[0].login)  # one person, on two sites
         aliases.add(alias := old.alias or new_alias(os.urandom(8), aliases))
         kept = {"first_login": old.key if old.key != new.login else "", "extensions": old.extensions}
         people.append(replace(new, alias=alias, rows=old.rows | new.rows, **kept))
+    if twice := [login for login, copies in Counter(each.login for each in people).items() if copies > 1]:
+        raise ExplorerError(f"two rows could both be {twice[0]}", "Give that login in the right one.")
     newcomers = [
         each.login for each in people if each.login not in logins and each.login not in moves.values()
     ]
@@ -73,11 +80,16 @@ def enrol(classroom: Classroom, listed: Roster) -> list[Enrolled]:
     return [Enrolled(each, passwords.get(each.login)) for each in people]
 
 
-def _has_namesake(new: Person, roster: Roster, listed: Roster) -> bool:
+def _namesakes(new: Person, roster: Roster, listed: Roster) -> list[Person]:
+    """Those who are not on the new list, and whom its site does not know as someone else."""
     logins = {each.login for each in listed.people}
-    return any(
-        each.name.casefold() == new.name.casefold() and each.login not in logins for each in roster.people
-    )
+    return [
+        each
+        for each in roster.people
+        if name_words(each.name) == name_words(new.name)
+        and each.login not in logins
+        and each.rows.keys().isdisjoint(new.rows)
+    ]
 
 
 def _without_stale_rows(person: Person, roster: Roster, listed: Roster) -> Person:

@@ -93,6 +93,7 @@ class Seat:
         cpu = CpuShare(self._budget)
         limits = Limits(workers=3, frame_seconds=0.2, cpu=cpu, states=HOSTED_STATES, hosted=True)
         home = ticket.classroom.home(ticket.name)
+        ticket.classroom.hand(ticket.name).unlink(missing_ok=True)  # it may be up since last week
         is_new, chosen = home.is_unused, load_preferences(home)
         is_same_week = chosen.current_lab == current_lab(open_labs(ticket.classroom)).id
         enrolment = Enrolment.on_server(ticket.classroom, ticket.name, chosen.lab if is_same_week else "")

@@ -88,6 +88,9 @@ class InstructorScreen(BoardPage):
         playing = f"{sum(bool(each.since) for each in self.roll.members)} of {len(self.roll.members)} playing"
         return TitleBar((self._lab.name,), playing if self.roll.is_live else "the server is not running")
 
+    def hint(self) -> str:
+        return "A lab file is broken. The server's terminal says how." if self.roll.problems else ""
+
     def draw(self) -> None:
         lab_level, mistakes = self._lab.levels[self._level], self._mistakes(self._level)
         names = tuple(map(self._called, self.roll.members))

@@ -112,8 +112,11 @@ class LabScreen(BoardPage):
         standing, lab = self.session.player.coursework.standing, self.enrolment.lab
         marks = [*map(tick, standing.done, standing.late), *[(" ", "")] * len(self._items)]
         rows = [
-            Row([mark, (f" {_title(level, task)}", "")], [(task.kind if task else "", "muted")])
-            for mark, (level, task) in zip(marks, self._items, strict=False)
+            Row(
+                [mark, (f" {count:>2} " if task else " ", "muted"), (_title(level, task), "")],
+                [(task.kind if task else "", "muted")],
+            )
+            for count, (mark, (level, task)) in enumerate(zip(marks, self._items, strict=False), 1)
         ]
         self._place %= len(rows)
         level, task = self._items[self._place]
@@ -196,4 +199,4 @@ class LabScreen(BoardPage):
 def _title(level: LabLevel | None, task: Task | None) -> str:
     if level and not (task and task.kind == "mission"):
         return level.id
-    return "" if task is None else task.mission or plain(task.text, limit=25)
+    return "" if task is None else task.mission or plain(task.text, limit=22)

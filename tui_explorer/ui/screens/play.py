@@ -122,7 +122,11 @@ class PlayScreen(Page):
         workers = tuple((worker.number, worker.snapshot) for worker in session.workers.all)
         selected = session.workers.selected.number if session.workers.selected else 0
         attempts, goal = fog.scores if fog else (), self.presenter.training_goal
-        self.show("main", TrainingView(workers, selected, session.par, yours, attempts, goal), "Training")
+        self.show(
+            "main",
+            TrainingView(workers, selected, session.par, yours, attempts, goal, session.agent_hidden),
+            "Training",
+        )
         greedy = snapshot.greedy_score if snapshot else None
         self.show("aside", self.presenter.scoreboard(session, greedy), "You vs agent")
 

@@ -22,6 +22,7 @@ from tui_explorer.ui.views.canvas import Line, Lines, Verbatim
 from tui_explorer.ui.views.classroom import mistake_map
 from tui_explorer.ui.views.scene import Patch, Scene
 from tui_explorer.world.game import Game
+from tui_explorer.world.model import FAILS
 
 FRAME_SECONDS = 0.25
 END = Command("end", ENTER, "End it", "End the round now")
@@ -92,11 +93,18 @@ class RoundBoard(Page):
         self.show("side", rounds.runners(self._games, agent, self._names), "Playing")
 
     def _robots(self) -> dict[int, Patch]:
-        there = defaultdict(list)
+        there, fallen = (
+            defaultdict(list),
+            {game.state for game in self._games.values() if game.ending == FAILS},
+        )
         for login, game in self._games.items():
             there[game.state].append(self._names.get(login, login))
         return {
-            state: Patch(rounds.initials(names[0]) if len(names) == 1 else f"×{len(names)}", "accent", True)
+            state: Patch(
+                rounds.initials(names[0]) if len(names) == 1 else f"×{len(names)}",
+                "error" if state in fallen else "accent",
+                True,
+            )
             for state, names in there.items()
         }
 

@@ -126,10 +126,11 @@ class Register:
 
 def in_need(needs: Sequence[tuple[str, bool, str]], problems: Sequence[str]) -> View:
     """Each need is a name, whether a hand is up, and what they are stuck on."""
-    lines: list[Line] = [[(problem, "error")] for problem in problems]
+    lines: list[Line] = []
     for name, has_hand_up, trouble in needs:
         why = ", ".join(filter(None, ("hand up" if has_hand_up else "", trouble and f"stuck on {trouble}")))
         lines.append([HAND if has_hand_up else (" ", ""), (f" {name}  ", "bold"), (why, "")])
+    lines += [[(problem, "error")] for problem in problems]
     return Lines(lines or [[("No hand is up, and nobody is stuck.", "muted")]])
 
 

@@ -49,10 +49,15 @@ class TrainingView:
     best: float | None
     attempts: tuple[float, ...] = ()  # the player's scores in fog
     goal: str = ""  # what 1 means, if the curve is a share and not a score
+    must_play_first: bool = False
 
     def paint(self, canvas: Canvas) -> list[Line]:
         if not self.workers:
             words = "Press t, and an agent that knows nothing will learn this level by trial and error."
+            if self.must_play_first:
+                words = (
+                    "In this lab you play first, and then an agent learns the level. Press c for your tasks."
+                )
             lines = [
                 centred(line, canvas.width) for line in paragraph(words, min(canvas.width - 2, 46), "muted")
             ]
