@@ -54,12 +54,15 @@ def as_lists(model):
 
 
 def beside_mdpsolver():
-    for level, gamma in [(lake := made("lake", 128), 0.99), (lake, default_gamma(lake.model))]:
+    small, large = made("lake", 64), made("lake", 128)  # its slowest methods need minutes on anything larger
+    for level, gamma in ((large, 0.99), (small, 0.99), (small, default_gamma(small.model))):
         ours, solution = min((timed(Solver(level).solve, gamma) for _ in range(3)), key=lambda each: each[0])
         lists, results = as_lists(level.model), []
         for method, update in itertools.product(("vi", "mpi", "pi"), ("standard", "gs")):
             (peer := mdpsolver.model()).mdp(discount=gamma, **lists)
-            seconds, _ = timed(peer.solve, algorithm=method, update=update, tolerance=TOLERANCE)
+            seconds, _ = timed(
+                peer.solve, algorithm=method, update=update, tolerance=TOLERANCE, parallel=False
+            )
             results.append((seconds, method, update, np.abs(peer.getValueVector() - solution.values).max()))
         theirs, method, update, gap = min(results)
         print(f"{level.id}, gamma {gamma}: ours {ours:.3f} s, mdpsolver's best ({method}, {update})", end=" ")
@@ -82,7 +85,7 @@ def time_to_par():
             f"{level.id}: par after {steps:,} steps, {seconds:.4f} s, for which the Gymnasium loop needs",
             end=" ",
         )
-        print(f"{steps / rate:,.1f} s. The whole run: {run.seconds:.3f} s, at par: {is_at_par}", flush=True)
+        print(f"{steps / rate:,.2f} s. The whole run: {run.seconds:.3f} s, at par: {is_at_par}", flush=True)
 
 
 def main():

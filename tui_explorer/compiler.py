@@ -18,6 +18,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 
 LOADING_SECONDS = 0.4  # about what it takes to import Numba and load code that it has kept
+RELOADING_SECONDS = 0.03  # for more such code, once Numba is there
 BRIEF_SECONDS = 0.1
 
 _waiting: list[Callable[..., Any]] = []
@@ -52,7 +53,7 @@ class Kernel:
             return False
         if Kernel._compiling:  # it would have to wait its turn
             return seconds <= BRIEF_SECONDS
-        if max(seconds, in_all) >= Kernel.allowance:
+        if seconds > BRIEF_SECONDS or max(seconds, in_all) >= Kernel.allowance:  # much more will follow
             return False
         Kernel.allowance -= seconds
         return True
@@ -64,7 +65,7 @@ class Kernel:
 
             if not numba.config.DISABLE_JIT:  # type: ignore[attr-defined]
                 self._dispatcher.compile(tuple(map(numba.typeof, arguments)))
-            self.is_ready = True
+            self.is_ready, Kernel.allowance = True, min(Kernel.allowance, RELOADING_SECONDS)
         fast: Callable[..., Any] = self._dispatcher
         return fast
 

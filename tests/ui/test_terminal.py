@@ -42,6 +42,13 @@ def test_a_hang_up_ends_the_process_and_the_game_resumes(ending):
         game.wait_for("Move 2 of 200")
 
 
+def test_the_first_screen_is_sent_once():
+    with Terminal(*GAME, "cliff") as game:
+        game.wait_for("q Quit")
+        game.watch(0.5)
+        assert game.output.count(b"Intelligent Explorer") == 1
+
+
 def test_a_resize_redraws_everything():
     with Terminal(*GAME, "cliff") as game:
         game.wait_for("q Quit")

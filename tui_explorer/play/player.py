@@ -31,7 +31,7 @@ class Limits:
     """The defaults are for a machine of one's own."""
 
     workers: int = 6
-    frame_seconds: float = 0.125  # between redraws of a run
+    frame_seconds: float = 0.15  # between redraws of a run
     cpu: CpuShare = field(default_factory=CpuShare)
     states: int = MAX_STATES
     hosted: bool = False  # the files are a server's, and of no use to the player

@@ -97,7 +97,7 @@ class ExplorerApp(App[None]):
         self.landmarks = landmarks
         self.jobs, self.solving = self.jobs_for(self), self.jobs_for(self)  # x stops the second kind
         self.news = self.jobs_for(self)
-        self.is_leaving = self.is_watched = self.has_hand_up = False
+        self._has_begun = self.is_leaving = self.is_watched = self.has_hand_up = False
         self.animation_level = "none"
         self.ascii = AsciiOnly(enabled=ascii_only or self.player.preferences.ascii)
         self._last_filters = (self.ascii, Colourless(enabled=self.no_color))
@@ -142,7 +142,7 @@ class ExplorerApp(App[None]):
 
     def on_resize(self) -> None:
         """The terminal may have moved or cut what it showed, and frames for the old size may be on their way."""
-        if frames := getattr(driver_of(self), "frames", None):
+        if self._has_begun and (frames := getattr(driver_of(self), "frames", None)):
             frames.forget()
             self.set_timer(0.1, lambda: (frames.forget(), self.screen.refresh()))
 
@@ -175,7 +175,7 @@ class ExplorerApp(App[None]):
         self.open_level(player.levels.load(level.id if is_same_lab and level.id in ids else ids[0]))
 
     def _begin(self) -> None:
-        self.session.changed = self.request_redraw
+        self._has_begun, self.session.changed = True, self.request_redraw
         if self.session.par is None and self.solving.share is None:
             self.solving.start(self.session.find_par, lambda _: self.jobs.start(self.session.warm_up))
         for page in self.pages():
@@ -196,6 +196,7 @@ class ExplorerApp(App[None]):
         """A page's keys go straight to their actions. Passing each down and up again would double its cost."""
         if isinstance(event, events.Key) and not event.is_forwarded and (page := self.bare_page()):
             if action := page.bound_to(event.key):
+                self._last_redraw = time.monotonic(), self._written()  # as the action will redraw
                 await self.run_action(action, page)
             elif event.key in INTERRUPTS:
                 await self.action_interrupt()
