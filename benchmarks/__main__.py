@@ -10,6 +10,7 @@ NAMES = (
     "grading",
     "solver",
     "loops",
+    "learner",
     "defaults",
     "advice",
     "sweeps",

@@ -5,11 +5,15 @@ from pathlib import Path
 
 from tui_explorer.algorithms import ALGORITHMS
 
-HEADING = "| Name | Worth of s' |"
+HEADING = "| Name | Target |"
 
 
 def algorithm_table():
-    rows = [f"| `{each.name}` | {each.worth} | {each.summary} |\n" for each in ALGORITHMS.values()]
+    rows = [
+        f"| `{each.name}` | {each.target} | {each.summary} |\n"
+        for each in ALGORITHMS.values()
+        if not each.author
+    ]
     return f"{HEADING} In words |\n|---|---|---|\n{''.join(rows)}"
 
 

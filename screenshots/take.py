@@ -15,6 +15,7 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
+from tests.homework.learners import with_max
 from tests.server.host import CODE, serving
 from tests.terminal import GAME, Terminal
 
@@ -53,6 +54,7 @@ SHOTS = {
         "four-by-four --fog --seed 2", "right down enter down down down enter down down right right @done"
     ),
     "step": Shot("first-steps --seed 7", "n @steer f n n"),
+    "learner": Shot("first-steps --seed 7 --learner {home}/mine.py", "@worked n @steer f @differ"),
     "quiz": Shot("textbook --seed 2", "f t @done z @answer 1/2 enter"),
     "sweep": Shot("cliff --seed 1", "X @algorithm enter @400_of right right"),
     "iteration": Shot("book-grid --seed 1", "i n n n @sweep_3"),
@@ -107,11 +109,16 @@ def save(screen, name):
     draw(screen).quantize(128).save(HERE / f"{name}.png", optimize=True)
 
 
+def _arguments(shot, home):
+    Path(home, "mine.py").write_text(with_max("np.argmax(q[next_state])"))
+    return shot.arguments.format(home=home).split()
+
+
 @contextmanager
 def playing(shot, watch=Terminal.watch, key_seconds=0.08):
     with (
         tempfile.TemporaryDirectory() as home,
-        Terminal(*GAME, *shot.arguments.split(), size=shot.size, TUI_EXPLORER_HOME=home) as terminal,
+        Terminal(*GAME, *_arguments(shot, home), size=shot.size, TUI_EXPLORER_HOME=home) as terminal,
     ):
         terminal.wait_for("? Help")
         for word in shot.script.split():

@@ -10,6 +10,7 @@ import pytest
 
 from docs.algorithm_table import algorithm_table
 from tests.helpers import cli
+from tests.homework.learners import RIGHT
 from tui_explorer.cli import main
 from tui_explorer.lab.lab_file import read_lab
 from tui_explorer.missions.catalogue import read_mission
@@ -26,6 +27,12 @@ def blocks(language):
         for page in PAGES
         for block in re.findall(rf"```{language}\n(.*?)```", page.read_text(), re.DOTALL)
     ]
+
+
+@pytest.mark.parametrize("block", blocks("console solved"))
+def test_commands_for_a_finished_learner(block, tmp_path):
+    (tmp_path / "mine.py").write_text(RIGHT)
+    test_commands(block, tmp_path)
 
 
 @pytest.mark.parametrize("block", blocks("console"))
@@ -58,6 +65,7 @@ def test_files(block, tmp_path):
 def test_commands_that_do_not_end_are_at_least_well_formed(block):
     for line in re.findall(r"^tui-explorer (.*)", block, re.MULTILINE):
         name, *arguments = shlex.split(line, comments=True)
+        name, arguments = (name, arguments) if name in main.commands else ("play", [name, *arguments])
         assert main.commands[name].make_context(name, arguments).params
 
 

@@ -12,6 +12,7 @@ import pytest
 from tests.helpers import cli_json, grid, play
 from tui_explorer import load_level, train
 from tui_explorer.lab.classroom import Classroom
+from tui_explorer.missions.catalogue import campaign
 from tui_explorer.play.player import Player
 from tui_explorer.play.session import Session
 from tui_explorer.server.registrar import Registrar
@@ -116,3 +117,8 @@ def test_a_run_that_is_given_alpha_or_epsilon_keeps_its_table(run):
     """If one must ever change, LEARNER_VERSION must rise with it."""
     table = train(run["level"], **run["options"]).agent.q
     assert hashlib.sha256(table.tobytes()).hexdigest()[:16] == run["sha256"]
+
+
+def test_a_shipped_mission_keeps_the_fingerprint_that_its_results_are_stored_under():
+    stored = json.loads((SAMPLES / "mission-fingerprints.json").read_text())
+    assert stored.items() <= {mission.id: mission.fingerprint for mission in campaign()}.items()

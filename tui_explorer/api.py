@@ -79,6 +79,11 @@ def as_level(level: LevelLike) -> Level:
     return level if isinstance(level, Level) else load_level(level)
 
 
+def _named(options: dict[str, Any]) -> dict[str, Any]:
+    """Python keeps the word lambda for itself, so here it may be lambda_."""
+    return {name.removesuffix("_"): value for name, value in options.items()}
+
+
 def solve(level: LevelLike, gamma: float | str | None = None, progress: Progress = ignore) -> Solved:
     """Par, and the optimal table for `gamma`, which defaults to the learner's."""
     solver = Solver(level := as_level(level), progress)
@@ -90,7 +95,7 @@ def solve(level: LevelLike, gamma: float | str | None = None, progress: Progress
 def train(level: LevelLike, progress: Progress = ignore, **options: Any) -> Trained:
     """Train one agent. The options are those of a level's [training] table."""
     solver = Solver(level := as_level(level), progress)
-    asked = Options.of(**options)
+    asked = Options.of(**_named(options))
     settings = resolve(level, asked)
     solver.check_converges(settings.gamma)
     run = Run(level, settings).finish(progress)
@@ -114,10 +119,11 @@ def sweep(
     seeds: int = DEFAULT_SEEDS,
     jobs: int | None = None,
     progress: Progress = ignore,
+    until_par: bool = False,
     **options: Any,
 ) -> list[dict[str, object]]:
     """Train every combination of the listed options, and summarise each as `sweep --json` does."""
-    planned, threads = Sweep(as_level(level), options, seeds), max(jobs or all_cores(), 1)
+    planned, threads = Sweep(as_level(level), _named(options), seeds, until_par), max(jobs or all_cores(), 1)
     planned.check_memory(threads)
     with on_threads(threads) as runner:
         planned.run(runner, progress)

@@ -10,6 +10,8 @@ from tui_explorer.text import plain
 class ExplorerError(Exception):
     """Bad input: what is wrong, how to cure it, and where it is."""
 
+    details: tuple[str, ...] = ()  # lines to show under it, such as a traceback
+
     def __init__(self, problem: str, cure: str = "", place: str = "") -> None:
         super().__init__(problem, cure, place)
         self.problem, self.cure, self.place = problem, cure, place

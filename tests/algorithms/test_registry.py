@@ -96,8 +96,10 @@ def test_it_gets_flags_help_defaults_sweeps_and_files(tmp_path):
 
 async def test_it_is_in_the_form_and_the_step_view(player):
     async with running(player, "cliff") as app:
-        await app.press("n T left up")
-        assert "backwards" in app.text and "moves relearned" in app.text
+        await app.press("n T left")
+        assert "backwards" in app.text
+        await app.press("up")
+        assert "moves relearned" in app.text
         await app.press("enter n")
         assert "γ×best Q(s')" in app.text
 

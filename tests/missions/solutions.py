@@ -73,6 +73,8 @@ SOLUTIONS = {
     "any-way-out": (choosing("goal", "pit", NEVER, "pit"), choosing(*["goal"] * 4)),
     "one-step-at-a-time": ("RRRRR RRRR LLR LLR LLR", "RRRRR" + "RL" * 15),
     "tell-it-backwards": ("RRDDRRUURRDD" + "<" * 12, "RRDDRRUURRDD" * 4),
+    "a-trail-of-credit": ("UURRRRRRRDD", "R" * 7 * 4),
+    "beginners-luck": (choosing("use double-q"), choosing("lower alpha", "raise epsilon", "lower gamma")),
     "be-the-robot": (follow_the_stars, always_right),
     "fading-prize": (choosing("100", "12.5", "72.9", "0"), choosing("100", "50", "100", "100")),
     "coin-or-fortune": (choosing("goal", "coin", "goal", "coin"), choosing(*["goal"] * 4)),

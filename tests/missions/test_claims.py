@@ -98,6 +98,32 @@ def test_one_walk_teaches_one_cell_and_replay_teaches_them_all():
         assert known(teller) == replays
 
 
+def test_with_a_trace_one_walk_teaches_the_whole_route_and_less_further_back():
+    attempt = MISSIONS["a-trail-of-credit"].attempt(0)
+    attempt.prepare(ignore)
+    route = play(attempt.level, "UURRRRRRRDD").moves
+    for move in route:
+        assert not attempt.run.q[attempt.level.model.playable].any()
+        attempt.move(move.action)
+    assert [attempt.run.q[move.state, move.action] for move in route[::-1]] == pytest.approx(
+        [10 * 0.81**back for back in range(11)]
+    )
+    assert score("a-trail-of-credit", "R" * 7) < score("a-trail-of-credit", "UURRRRRRRDD")
+
+
+def test_the_best_of_ten_losing_bets_lures_q_learning_and_not_double_q():
+    assert MISSIONS["beginners-luck"].solver.par == 0
+    lured, wary = (trials("beginners-luck", algorithm=name) for name in ("q-learning", "double-q"))
+    assert (
+        mean(each.training_success for each in lured)
+        < 0.3
+        < 0.6
+        < mean(each.training_success for each in wary)
+    )
+    early = trials("beginners-luck", episodes=20)
+    assert mean(each.agent.values[1] for each in early) > 0
+
+
 def test_following_the_stars_is_enough_to_be_the_robot():
     def stars(seed):
         attempt = MISSIONS["be-the-robot"].attempt(seed)

@@ -59,7 +59,13 @@ def remember(memory: Memory, move: Transition) -> None:
     outcome["ends"], outcome["is_known"] = move.ends, True
 
 
-REPLAYS = "Dyna-Q's replays for each step"
+PLANNING_STEPS = Setting(
+    "planning_steps",
+    Annotated[int, Meta(ge=0, le=1000)],
+    "Updates from memory, for each step.",
+    "updates from memory, for each step",
+    10,
+)
 register(
     Algorithm(
         "dyna-q",
@@ -67,9 +73,7 @@ register(
         worth="max Q(s',·)",
         summary="As Q-learning, and then `planning_steps` updates from each move's latest remembered outcome",
         note="s' is {next_state}. Then it replayed moves from memory.",
-        settings=(
-            Setting("planning_steps", Annotated[int, Meta(ge=0, le=1000)], f"{REPLAYS}.", REPLAYS, 10),
-        ),
+        settings=(PLANNING_STEPS,),
         memory=blank_memory,
         after_move=plan,
         replays=lambda settings: settings["planning_steps"],

@@ -41,6 +41,7 @@ class Learner(NamedTuple):
     last: NDArray[np.void]  # one record: the latest update that was shown
     dice: NDArray[np.uint64]
     best: NDArray[np.uint16]  # each state's greedy action, or TIED
+    daring: float  # softmax's temperature, or UCB's c
     writable_q: Table
 
 
@@ -57,10 +58,26 @@ def nudge(agent: Learner, move: Transition, future: float) -> None:
 
 
 @inlined
-def nudged(agent: Learner, move: Transition, old: float, future: float) -> float:
-    alpha = agent.clock[0]["alpha"]
+def nudge_towards(agent: Learner, state: int, action: int, target: float, is_shown: bool) -> None:
+    """Q(s,a) <- Q(s,a) + alpha * (target - Q(s,a)), for any move."""
+    nudge(agent, Transition(state, action, target, state, True, NO_ACTION, 0.0, is_shown), 0.0)
+    if is_shown:
+        last = agent.last[0]
+        last["changed_state"], last["changed_action"], last["target"] = state, action, target
+
+
+@inlined
+def rate(agent: Learner, state: int, action: int) -> float:
+    """Alpha, for this move."""
+    alpha: float = agent.clock[0]["alpha"]
     if agent.alpha_fade:
-        alpha /= 1 + agent.alpha_fade * agent.visits[move.state, move.action]
+        alpha /= 1 + agent.alpha_fade * agent.visits[state, action]
+    return alpha
+
+
+@inlined
+def nudged(agent: Learner, move: Transition, old: float, future: float) -> float:
+    alpha = rate(agent, move.state, move.action)
     new: float = old + alpha * (move.reward + agent.gamma * future - old)
     if move.is_shown:
         last = agent.last[0]

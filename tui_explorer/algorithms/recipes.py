@@ -43,3 +43,24 @@ CAUTIOUS = Recipes(
     free=Recipe((0.04, 0.005), (0.02, 0.007), 300, margin=5),
     lake=Recipe((0.005, 0.002), (0.15, 0.1), 300, margin=7),
 )
+# A whole return is noisy, so it takes many small steps. It cannot leave a loop but by a random move.
+FROM_RETURNS = ON_POLICY._replace(
+    certain=Recipe((0.008, 0.005), (0.7, 0.05), 600),
+    perilous=Recipe((0.1, 0.001), (0.1, 0.02), 300),
+    lake=Recipe((0.1, 0.001), (0.2, 0.02), 100),
+)
+# Looking several moves ahead brings in their noise too.
+FAR_SIGHTED = Recipes(
+    certain=Recipe((0.004, 0.004), (0.07, 0.02), 200, margin=10),
+    slippery=Recipe((0.02, 0.001), (0.2, 0.01), 100),
+    perilous=Recipe((0.7, 0.0006), (0.02, 0.01), 400, margin=3),
+    free=Recipe((0.02, 0.001), (0.2, 0.01), 100),
+    lake=Recipe((0.02, 0.001), (0.02, 0.009), 100, margin=10),
+    gambling=Recipe((0.02, 0.001), (0.2, 0.01), 100),
+)
+TRACED = OFF_POLICY._replace(
+    certain=Recipe((0.9, 0.5), (0.3, 0.1), 30),
+    slippery=Recipe((0.2, 0.001), (0.9, 0.05), 100, margin=2),
+    lake=Recipe((0.2, 0.002), (0.15, 0.004), 25, margin=20),
+)
+PLANNED = Recipes(*[Recipe((1, 1), (0.3, 0.1), 4)] * 6)  # its counts do the averaging

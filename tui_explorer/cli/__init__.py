@@ -7,7 +7,19 @@ from typing import Any
 
 import click
 
-from tui_explorer.cli import classes, examples, learn, levels, marks, missions, people, play, scores, sweep
+from tui_explorer.cli import (
+    classes,
+    examples,
+    homework,
+    learn,
+    levels,
+    marks,
+    missions,
+    people,
+    play,
+    scores,
+    sweep,
+)
 from tui_explorer.errors import ExplorerError, suggest
 from tui_explorer.text import plain
 
@@ -28,7 +40,7 @@ class Commands(click.Group):
         try:
             return super().invoke(ctx)
         except ExplorerError as error:
-            click.echo(f"Error: {error}", err=True)
+            click.echo("\n".join([f"Error: {error}", *error.details]), err=True)
             ctx.exit(2)
 
 
@@ -48,6 +60,7 @@ for command in (
     *levels.COMMANDS,
     *learn.COMMANDS,
     sweep.sweep,
+    homework.learner,
     *scores.COMMANDS,
     *examples.COMMANDS,
     *classes.COMMANDS,

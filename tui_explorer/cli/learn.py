@@ -7,7 +7,9 @@ import click
 
 import tui_explorer
 from tui_explorer import files
+from tui_explorer.cli.homework import learner_options, named_learner
 from tui_explorer.cli.output import echo, echo_facts, echo_json, json_flag, progress_bar
+from tui_explorer.errors import ExplorerError
 from tui_explorer.text import setting, short_count
 
 table_option = click.option("--csv", "table", type=Path, metavar="FILE", help="Write the Q-table as CSV.")
@@ -65,6 +67,7 @@ def solve(level: str, gamma: str | None, table: Path | None, as_json: bool) -> N
 @click.command(cls=TrainingCommand)
 @click.argument("level")
 @click.option("--save", type=Path, metavar="FILE", help="Save the agent.")
+@learner_options
 @table_option
 @click.option("--curve", type=Path, metavar="FILE", help="Write the learning curve as CSV.")
 @json_flag
@@ -78,6 +81,12 @@ def train(
     from tui_explorer.training.settings import command_line
     from tui_explorer.world.options import Options
 
+    if own := named_learner(options.pop("learner"), options.pop("compiles"), is_apart=False):
+        if options["algorithm"]:
+            raise ExplorerError(
+                "both --learner and --algorithm are given", "Give one, or compare them with sweep."
+            )
+        options["algorithm"] = own.name
     check_destination(save)
     files.check_writable(table, curve)
     with progress_bar("Training") as progress:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from tui_explorer.cli.homework import learner_options, named_learner
 from tui_explorer.cli.learn import actions_option
 from tui_explorer.cli.levels import output_option, put_level
 from tui_explorer.errors import ExplorerError
@@ -36,8 +37,16 @@ def screen_options(command: Callable[..., None]) -> Callable[..., None]:
 @click.option("--fog", is_flag=True, help="Start as blind as the agent.")
 @click.option("--agent", metavar="FILE", help="Bring a saved agent, or another program's Q-table.")
 @actions_option
+@learner_options
 def play(
-    level: str | None, seed: str | None, ascii_only: bool, fog: bool, agent: str | None, actions: str | None
+    level: str | None,
+    seed: str | None,
+    ascii_only: bool,
+    fog: bool,
+    agent: str | None,
+    actions: str | None,
+    learner: Path | None,
+    compiles: bool,
 ) -> None:
     """Open the game, on LEVEL or where you left off."""
     from tui_explorer.play.player import Player
@@ -49,9 +58,10 @@ def play(
     if actions and not agent:
         raise ExplorerError("there is no table for --actions to describe", "Give --agent FILE too.")
     player = Player(Home.default())
+    player.learner = named_learner(learner, compiles, shows_prints=False)
     opened = load_level(level, player.home) if level else player.last_level()
     guest = load_agent(agent, opened, actions) if agent else None
-    is_first_start = player.home.is_unused and not (level or fog or agent)
+    is_first_start = player.home.is_unused and not (level or fog or agent or learner)
     player.prefer(fog=fog or (player.preferences.fog and not level))
     open_app(player, opened, seed, ascii_only, opening_page if is_first_start else None, guest)
 

@@ -8,6 +8,7 @@ import click
 
 import tui_explorer
 from tui_explorer import files
+from tui_explorer.cli.homework import learner_options, named_learner
 from tui_explorer.cli.learn import TrainingCommand
 from tui_explorer.cli.output import echo, echo_json, echo_table, json_flag, progress_bar
 from tui_explorer.errors import ExplorerError
@@ -23,34 +24,42 @@ INTERRUPTED = 130
 @click.option(
     "--seeds", default="30", show_default=True, metavar="N", help="Runs of each setting, from --seed up."
 )
+@click.option("--until-par", is_flag=True, help="End each run once its greedy policy is at par.")
+@learner_options
 @click.option("--jobs", type=click.IntRange(1, 1024), help="Cores to use.  [default: all]")
 @click.option("--dask", "address", metavar="ADDRESS", help="Run on this Dask scheduler's cluster.")
 @click.option("--csv", "runs_file", type=Path, metavar="FILE", help="Write a row for each run.")
 @click.option("--curves", "curves_file", type=Path, metavar="FILE", help="Write the mean learning curves.")
 @json_flag
 def sweep(
-    level: str, seeds: str, jobs: int | None, address: str | None,
-    runs_file: Path | None, curves_file: Path | None, as_json: bool, **options: Any,
+    level: str, seeds: str, until_par: bool, learner: Path | None, compiles: bool, jobs: int | None,
+    address: str | None, runs_file: Path | None, curves_file: Path | None, as_json: bool, **options: Any,
 ) -> None:  # fmt: skip
     """Train every combination of settings over many seeds.
 
-    --algorithm, --alpha, --gamma, --epsilon, --initial-q and --planning-steps take lists, such as 0.1,0.5.
+    Settings take lists, such as --alpha 0.1,0.5, but for the schedules, the length and the seed.
     A run is 500 episodes unless told otherwise. Ctrl+C keeps what has finished.
     """
     from tui_explorer.experiments import cluster, reports, runners
     from tui_explorer.experiments.sweep import Sweep
 
     files.check_writable(runs_file, curves_file)
-    planned = Sweep(tui_explorer.load_level(level), options, seeds)
+    if own := named_learner(learner, compiles):
+        if address:
+            raise ExplorerError("a learner's code runs only on this machine", "Leave out --dask.")
+        options["algorithm"] = ",".join(filter(None, (own.name, options["algorithm"])))
+    planned = Sweep(tui_explorer.load_level(level), options, seeds, until_par)
     jobs = min(jobs or runners.all_cores(), planned.runs)
     if not address:
         planned.check_memory(jobs)
+    if not (address or own):
         planned.warm_up()
+    here = runners.on_threads if own else runners.on_cores  # each thread then has a process for that code
     failure: BaseException | None = None
     usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         with (
-            cluster.on_dask(address) if address else runners.on_cores(jobs) as runner,
+            cluster.on_dask(address) if address else here(jobs) as runner,
             progress_bar("Sweeping") as progress,
         ):
             planned.run(runner, progress)
@@ -78,7 +87,8 @@ def _print(planned: "Sweep", as_json: bool) -> None:
     if as_json:
         echo_json(summary)
         return
-    shown = [name for name in summary[0] if name not in ("steps", "episodes", "command")]
+    hidden = ("command",) if planned.until_par else ("steps", "episodes", "updates", "command")
+    shown = [name for name in summary[0] if name not in hidden]
     heading = [
         "±" if name.endswith("_ci") else name.removesuffix("_score").removesuffix("_rate") for name in shown
     ]

@@ -30,6 +30,8 @@ def advise(run: Run, solver: Solver, asked: Options, lock: Options | None = None
     score = solver.measure(run.policy())
     if score >= 1 if run.model.two_player else solver.reaches_par(score):
         return _nothing_to_gain(run, solver)
+    if run.author and run.author.faults:
+        return Advice("learner", f"{run.author.faults[0].sentence} `learner check` shows a case.", None)
     target = find_target(solver, run.settings.gamma)
     found = diagnose(run, solver, target)
     best = Advice(found.cause, found.why, None)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tui_explorer.algorithms.recipes import ON_POLICY
+from tui_explorer.algorithms.recipes import FAR_SIGHTED, FROM_RETURNS, ON_POLICY
 from tui_explorer.errors import ExplorerError
 from tui_explorer.planning.solver import Solver, lowest_par
 from tui_explorer.text import counted, number, percent, setting
@@ -87,7 +87,7 @@ def _wrong_gamma(run: Run, solver: Solver, target: Target) -> Diagnosis:
 
 
 def _misremembers(run: Run) -> Diagnosis | None:
-    if run.model.deterministic or not run.settings.method.replays(run.settings):
+    if run.model.deterministic or run.settings.algorithm != "dyna-q" or not run.settings.planning_steps:
         return None
     why = "Dyna-Q replays each move's latest outcome as if it were certain, but here moves slip."
     return Diagnosis("model", why, needed={"algorithm": "q-learning"})
@@ -121,12 +121,13 @@ def _states_on_route(run: Run, policy: Ints) -> Ints:
 
 def _pays_for_exploring(run: Run) -> Diagnosis | None:
     if (
-        run.settings.method.recipes is not ON_POLICY
+        run.settings.method.recipes not in (ON_POLICY, FAR_SIGHTED, FROM_RETURNS)
         or run.epsilon < 0.01
         or run.steps < 100 * run.model.allowed.sum()
     ):
         return None
-    why = f"SARSA values a route with its own random moves (epsilon {number(run.epsilon)}) counted in."
+    name = "Monte Carlo" if run.settings.algorithm == "monte-carlo" else "SARSA"
+    why = f"{name} values a route with its own random moves (epsilon {number(run.epsilon)}) counted in."
     if run.alpha > 0.5:
         why += f" At alpha {number(run.alpha)}, each of them all but wipes out what it knew."
     return Diagnosis("on-policy", why, (SARSA_STOPS_EXPLORING, {"epsilon": 0.0}, {"algorithm": "q-learning"}))

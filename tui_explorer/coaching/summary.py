@@ -39,8 +39,7 @@ def cut_short(run: MeasuredRun) -> str:
 def _cost_of_exploring(run: MeasuredRun, at_par_from: int) -> str:
     """Only if the best moves were at par all through the recent episodes, so that learning is not the cause."""
     curve, greedy = run.curve(), run.checkpoints[-1].score
-    is_random = run.settings.get("exploration", "epsilon-greedy") == "epsilon-greedy" and run.epsilon >= 0.01
-    if not is_random or len(curve.episodes) <= RECENT or curve.episodes[-RECENT - 1] < at_par_from:
+    if run.epsilon < 0.01 or len(curve.episodes) <= RECENT or curve.episodes[-RECENT - 1] < at_par_from:
         return ""
     training = float(curve.score[-RECENT:].mean())
     if greedy - training <= WIDE_GAP * max(abs(greedy), 0.1):

@@ -48,10 +48,13 @@ def sweep_runs(sweep: Sweep) -> Sheet:
             success,
             int(steps),
             int(episodes),
+            int(updates),
         ]
         for settings, tally in _finished(sweep)
         for seeds, scores in tally.batches
-        for seed, (expected, training, success, steps, episodes) in zip(seeds, scores.tolist(), strict=True)
+        for seed, (expected, training, success, steps, episodes, updates) in zip(
+            seeds, scores.tolist(), strict=True
+        )
     )
     return Sheet((*_labels(sweep, sweep.settings[0]), "seed", *SCORES), rows)
 
@@ -70,7 +73,12 @@ def _finished(sweep: Sweep) -> list[tuple[Settings, Tally]]:
 
 
 def _labels(sweep: Sweep, settings: Settings) -> dict[str, object]:
-    return {name: getattr(settings, name) for name in (*ALWAYS_NAMED, *sweep.unusual, *sweep.lists)}
+    labels = {name: getattr(settings, name) for name in (*ALWAYS_NAMED, *sweep.unusual, *sweep.lists)}
+    if any(each.explorer.setting for each in sweep.settings):  # which has no use for epsilon
+        labels |= {"exploration": settings.explorer.name} | (
+            {"epsilon": None} if settings.explorer.setting else {}
+        )
+    return labels
 
 
 def _finite(value: float) -> float | None:

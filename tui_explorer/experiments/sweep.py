@@ -12,10 +12,11 @@ import msgspec
 import numpy as np
 
 from tui_explorer import forms
-from tui_explorer.algorithms import ALGORITHMS
+from tui_explorer.algorithms import ALGORITHMS, EXPLORATIONS
+from tui_explorer.coaching.measured import MeasuredRun
 from tui_explorer.compiler import compile_everything
 from tui_explorer.errors import ExplorerError, located
-from tui_explorer.planning.solver import Solver
+from tui_explorer.planning.solver import Solver, lowest_par
 from tui_explorer.progress import Progress, ignore
 from tui_explorer.text import listed
 from tui_explorer.training.records import CURVE_ENDS
@@ -28,7 +29,7 @@ from tui_explorer.world.options import Options, own_settings
 
 Seeds = Annotated[int, msgspec.Meta(ge=1, le=10**9)]
 
-SCORES = ("expected_score", "training_score", "success_rate", "steps", "episodes")
+SCORES = ("expected_score", "training_score", "success_rate", "steps", "episodes", "updates")
 DEFAULTS = Options(episodes=500)
 DEFAULT_SEEDS = 30
 MOST_BYTES = 2 * 10**9
@@ -89,22 +90,42 @@ def _solver_of(source: str) -> Solver:
     return Solver(parse_level(source))
 
 
-def run_batch(source: str, settings: Settings, seeds: range, heartbeat: Progress) -> Tally:
+def run_batch(
+    source: str, settings: Settings, seeds: range, heartbeat: Progress, until_par: bool = False
+) -> Tally:
     """The job that executors are given."""
     solver, rows, sums = _solver_of(source), [], np.zeros((2, len(CURVE_ENDS)))
     for seed in seeds:
-        run = Run(solver.level, settings.but(seed=seed)).finish(heartbeat)
+        seeded = settings.but(seed=seed)
+        run = (
+            _run_until_par(solver, seeded, heartbeat)
+            if until_par
+            else Run(solver.level, seeded).finish(heartbeat)
+        )
         training, curve = run.training_score, run.curve().score
         score, success, _ = solver.evaluate(run.policy())
-        rows.append((score, math.nan if training is None else training, success, run.steps, run.episodes))
+        rows.append(
+            (score, math.nan if training is None else training, success, run.steps, run.episodes, run.updates)
+        )
         sums = sums[:, : len(curve)]
         sums += (curve[: sums.shape[1]], curve[: sums.shape[1]] ** 2)
     return Tally(((seeds, np.array(rows)),), sums.copy())
 
 
+def _run_until_par(solver: Solver, settings: Settings, heartbeat: Progress) -> Run:
+    run, par = (
+        MeasuredRun(solver, settings),
+        1.0 if solver.model.two_player else lowest_par(solver.model, solver.par),
+    )
+    while not (run.done or (run.checkpoints and run.checkpoints[-1].score >= par)):
+        run.advance(run.slice)
+        heartbeat(run.progress)
+    return run
+
+
 def listable() -> tuple[str, ...]:
     """The settings that may be lists, with the one that varies fastest last."""
-    return ("algorithm", *own_settings(), "initial_q", "gamma", "epsilon", "alpha")
+    return ("algorithm", "exploration", *own_settings(), "initial_q", "gamma", "epsilon", "alpha")
 
 
 def read_list(name: str, given: object) -> list[object]:
@@ -122,7 +143,14 @@ def read_list(name: str, given: object) -> list[object]:
 
 
 class Sweep:
-    def __init__(self, level: Level, given: Mapping[str, object], seeds: object = DEFAULT_SEEDS) -> None:
+    def __init__(
+        self,
+        level: Level,
+        given: Mapping[str, object],
+        seeds: object = DEFAULT_SEEDS,
+        until_par: bool = False,
+    ) -> None:
+        self.until_par = until_par
         self.level, self.seeds = level, forms.convert(seeds, Seeds, "seeds")
         self.lists = {
             name: read_list(name, given[name]) for name in listable() if given.get(name) is not None
@@ -136,9 +164,11 @@ class Sweep:
         )
         self.settings = [resolve(level, Options.of(**self._fixed, **each), DEFAULTS) for each in combinations]
         for name, setting in own_settings().items():
-            if name in self.varied and all(setting not in each.method.settings for each in self.settings):
-                users = listed([each.name for each in ALGORITHMS.values() if setting in each.settings])
-                raise ExplorerError(f"it is only for {users}", "Add that to the algorithms.", name)
+            if name in self.varied and all(name not in each.own_names for each in self.settings):
+                users = [each.name for each in ALGORITHMS.values() if setting in each.settings]
+                kind = "algorithms" if users else "explorations"
+                users += [each.name for each in EXPLORATIONS.values() if setting == each.setting]
+                raise ExplorerError(f"it is only for {listed(users)}", f"Add that to the {kind}.", name)
         with located("the last seed"):
             Options.of(seed=self.settings[0].seed + self.seeds - 1)
         self.tallies: list[Tally | None] = [None] * len(self.settings)
@@ -165,7 +195,11 @@ class Sweep:
     def command_for(self, level: str) -> str:
         lists = {name: ",".join(map(str, values)) for name, values in self.lists.items()}
         length = {name: value for name in ("steps", "episodes") if (value := getattr(self.settings[0], name))}
-        return command_line("sweep", level, {**lists, **self._fixed, **length, "seeds": self.seeds})
+        return command_line(
+            "sweep",
+            level,
+            {**lists, **self._fixed, **length, "seeds": self.seeds, "until_par": self.until_par or ""},
+        )
 
     def check_memory(self, width: int, most_bytes: int = MOST_BYTES) -> None:
         tables = min(width, self.runs) * self.level.model.allowed.size * BYTES_PER_MOVE
@@ -186,7 +220,10 @@ class Sweep:
         steps = first.steps or (first.episodes or 1) * min(
             self.level.model.max_moves, 4 * self.level.model.depth + 1
         )
-        replays = max(each.method.replays(each) for each in self.settings)
+        replays = max(
+            each.method.author.step_cost if each.method.author else each.method.replays(each)
+            for each in self.settings
+        )
         size = min(max(UPDATES_PER_BATCH // (steps * (1 + replays)), 1), 100)
         every = range(first.seed, first.seed + self.seeds)
         for start in range(0, self.seeds, size):
@@ -204,7 +241,14 @@ class Sweep:
         try:
             while runner.is_alive():
                 for place, seeds in itertools.islice(batches, 8 * runner.width - len(underway)):
-                    job = partial(run_batch, self.level.source, self.settings[place], seeds, runner.heartbeat)
+                    job = partial(
+                        run_batch,
+                        self.level.source,
+                        self.settings[place],
+                        seeds,
+                        runner.heartbeat,
+                        self.until_par,
+                    )
                     underway[runner.executor.submit(job)] = place
                 if not underway:
                     return

@@ -11,7 +11,6 @@ from tui_explorer.missions.kinds import KINDS
 from tui_explorer.missions.mission import MOST_STATES, Mission
 from tui_explorer.storage.catalogue import SHIPPED, load_level
 from tui_explorer.storage.home import Home
-from tui_explorer.world.grid import GridLevel
 from tui_explorer.world.level import Level
 from tui_explorer.world.level_file import SUFFIXES, level_from
 
@@ -29,7 +28,7 @@ def read_mission(path: Path, mission_id: str) -> Mission[Any]:
             {key: kind if forms.key_name(key) == "kind" else data[key] for key in data}, form
         )
         with located("level"):
-            level = grid_of(spec.level, mission_id, path.parent)
+            level = level_of(spec.level, mission_id, path.parent)
         return Mission(mission_id, spec, level, attempt)
 
 
@@ -40,7 +39,7 @@ def is_mission_file(path: Path) -> bool:
     return False
 
 
-def grid_of(given: str | dict[str, Any], level_id: str, folder: Path) -> GridLevel:
+def level_of(given: str | dict[str, Any], level_id: str, folder: Path) -> Level:
     if isinstance(given, dict):
         level = level_from(given, level_id)
     else:
@@ -48,9 +47,9 @@ def grid_of(given: str | dict[str, Any], level_id: str, folder: Path) -> GridLev
     return check_playable(level)
 
 
-def check_playable(level: Level) -> GridLevel:
-    if not isinstance(level, GridLevel):
-        raise ExplorerError("missions and contests are played on grids", "Use a level with a map.")
+def check_playable(level: Level) -> Level:
+    if level.model.two_player:
+        raise ExplorerError("missions are for one player", "Use a grid or a graph.")
     if level.model.states > MOST_STATES:
         problem = f"it has {level.model.states:,} states, and a mission's limit is {MOST_STATES:,}"
         raise ExplorerError(problem, "Use a smaller map.")

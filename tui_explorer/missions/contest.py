@@ -64,7 +64,9 @@ def _haunted(number: int) -> GridLevel:
 
 
 def contest_on(level: Level) -> Mission[DuelSpec]:
-    grid = check_playable(level)
+    if not isinstance(grid := level, GridLevel):
+        raise ExplorerError("contests are played on grids", "Use a level with a map.")
+    check_playable(grid)
     cells = sum(len(row) - row.count("#") for row in grid.rows)
     spec = DuelSpec(
         kind="duel",

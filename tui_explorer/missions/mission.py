@@ -15,6 +15,7 @@ from tui_explorer.progress import Progress
 from tui_explorer.text import number, plain
 from tui_explorer.training.settings import Settings, resolve
 from tui_explorer.world.grid import GridLevel
+from tui_explorer.world.level import Level
 from tui_explorer.world.model import Reward
 from tui_explorer.world.options import Options
 
@@ -54,7 +55,7 @@ Kind = TypeVar("Kind", bound=Spec)
 
 
 class Mission(Generic[Kind]):
-    def __init__(self, mission_id: str, spec: Kind, level: GridLevel, attempt: type["Attempt[Kind]"]) -> None:
+    def __init__(self, mission_id: str, spec: Kind, level: Level, attempt: type["Attempt[Kind]"]) -> None:
         self.id, self.spec, self.level, self._attempt = mission_id, spec, level, attempt
         self.kind, self.title, self.chapter = spec.kind, plain(spec.title, 40), plain(spec.chapter, 24)
         self.measure, self.solver = attempt.measure_of(spec), Solver(level)
@@ -62,7 +63,17 @@ class Mission(Generic[Kind]):
         self._check_stars()
         with located("training"):
             self.settings()
+        if issubclass(attempt, GridAttempt):
+            _ = self.grid
         attempt.check(self)
+
+    @property
+    def grid(self) -> GridLevel:
+        if not isinstance(self.level, GridLevel):
+            raise ExplorerError(
+                f"a {self.kind} mission is played on a grid", "Use a level with a map.", "level"
+            )
+        return self.level
 
     def attempt(self, seed: int) -> "Attempt[Kind]":
         return self._attempt(self, seed)
@@ -151,6 +162,10 @@ class Attempt(Generic[Kind]):
 
     def solver(self, progress: Progress) -> Solver:
         return self.mission.solver.reporting_to(progress)
+
+
+class GridAttempt(Attempt[Kind]):
+    level: GridLevel
 
 
 def check_range(mission: Mission[Kind], idle: Outcome | None, best: float | None) -> None:

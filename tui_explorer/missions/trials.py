@@ -5,7 +5,8 @@ from statistics import fmean
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from msgspec import Struct
+import numpy as np
+from msgspec import UNSET, Struct, UnsetType
 
 from tui_explorer.coaching.measured import Checkpoint, MeasuredRun, episodes_to_reach
 from tui_explorer.errors import ExplorerError
@@ -18,7 +19,7 @@ from tui_explorer.training.settings import Settings
 from tui_explorer.world.game import Game
 from tui_explorer.world.grid import GridLevel
 from tui_explorer.world.level import Level
-from tui_explorer.world.model import Reward
+from tui_explorer.world.model import Chance, Reward
 
 SEEDS, ENOUGH = 20, 18
 MOST_STEPS = 2_000_000  # in one run: a preview must keep up with a dial
@@ -26,10 +27,12 @@ FRAMES = 12
 
 
 class Aim(Struct, frozen=True):
-    """What a run must reach. With neither, its greedy policy must reach par."""
+    """What a run must reach. With none of these, its greedy policy must reach par."""
 
     score: Reward | None = None
     training_score: Reward | None = None
+    # The share of its training games that reach the goal. Unset, it leaves a mission's fingerprint as it was.
+    training_success: Chance | UnsetType = UNSET
 
 
 class Trial(NamedTuple):
@@ -39,6 +42,11 @@ class Trial(NamedTuple):
     curve: Curve
     checkpoints: tuple[Checkpoint, ...] = ()
 
+    @property
+    def training_success(self) -> float:
+        games = np.diff(self.curve.episodes, prepend=0)
+        return float(games @ self.curve.success) / max(self.agent.episodes, 1)
+
 
 class Verdict(NamedTuple):
     """Of one setting, over all the seeds."""
@@ -47,6 +55,7 @@ class Verdict(NamedTuple):
     score: float
     training_score: float
     episodes: int  # until it reached its aim for good; a run that never did counts in full
+    training_success: float
 
     @property
     def passed(self) -> int:
@@ -94,7 +103,9 @@ def judge(
 def _judge(solver: Solver, settings: Settings, aim: Aim, level: Level | None, timed: bool) -> Verdict:
     trials = [run_trial(solver, settings.but(seed=seed), level, timed) for seed in range(SEEDS)]
     least = lowest_par(solver.model, solver.par) if aim.score is None else aim.score - SLACK
-    if aim.training_score is None:
+    if aim.training_success is not UNSET:
+        passes = [trial.training_success >= aim.training_success for trial in trials]
+    elif aim.training_score is None:
         passes = [trial.score >= least for trial in trials]
     else:
         passes = [trial.training_score >= aim.training_score for trial in trials]
@@ -105,6 +116,7 @@ def _judge(solver: Solver, settings: Settings, aim: Aim, level: Level | None, ti
         round(
             fmean(episodes_to_reach(list(each.checkpoints), least) or each.agent.episodes for each in trials)
         ),
+        fmean(trial.training_success for trial in trials),
     )
 
 
@@ -132,7 +144,8 @@ def greedy_game(agent: Agent, seed: int = 0) -> Game:
 def ending_of(game: Game) -> str:
     """The name of the tile where a game ended, or "" if it ran out of moves."""
     level = game.level
-    assert isinstance(level, GridLevel)
+    if not isinstance(level, GridLevel):
+        return level.state_label(game.state) if game.ending else ""
     if level.was_caught(game.moves[-1]):
         return "ghost"
     return level.tile(level.cell(game.state)).name if game.ending else ""

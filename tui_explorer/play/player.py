@@ -21,6 +21,7 @@ from tui_explorer.world.level import Level
 from tui_explorer.world.model import MAX_STATES
 
 if TYPE_CHECKING:
+    from tui_explorer.homework.learner_file import LearnerFile
     from tui_explorer.play.campaign import Campaign
 
 Item = TypeVar("Item")
@@ -41,6 +42,7 @@ class Player:
     def __init__(self, home: Home, limits: Limits | None = None, enrolment: Enrolment | None = None) -> None:
         self.home, self.limits, self.enrolment = home, limits or Limits(), enrolment
         self.scorebook = Scorebook(home.scorebook)
+        self.learner: LearnerFile | None = None  # only if the command line names one
         self.writes = WriteQueue()
         self.worker_cache = WorkerCache(room=self.limits.states)
         self.preferences = load_preferences(home)

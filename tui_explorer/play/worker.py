@@ -4,12 +4,13 @@ import logging
 import math
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
+from tui_explorer.algorithms.registry import Spot
 from tui_explorer.coaching.advice import advise
 from tui_explorer.coaching.measured import Checkpoint, MeasuredRun
 from tui_explorer.coaching.summary import cut_short, summarise
@@ -37,11 +38,13 @@ class Snapshot:
     status: Status = "starting"
     progress: float = 0.0
     state: int | None = None
-    epsilon: float = 0.0
+    exploring: float = 0.0  # epsilon, or what stands in for it
     steps_per_second: float = 0.0
     curve: Curve = NO_CURVE
     checkpoints: tuple[Checkpoint, ...] = ()
     update: Update | None = None
+    spots: Sequence[Spot] = ()  # only while it is slow enough to follow
+    error: ExplorerError | None = None  # from a student's own code
     remark: str = ""  # why it fell short, or failed
     advice: Changes | None = None
     summary: str = ""  # what happened, once it has ended with no remark
@@ -94,7 +97,7 @@ class Trainer(Worker):
         settings = resolve(solver.level, lock.over(asked))
         self._job = Job(cpu, name=f"trainer {number}", is_awaited=False)
         self._run, self._lock = MeasuredRun(solver.reporting_to(self._job.progress), settings), lock
-        super().__init__(number, Snapshot(self._run.agent(), epsilon=settings.epsilon), asked)
+        super().__init__(number, Snapshot(self._run.agent(), exploring=self._run.exploring), asked)
         self.speed, self._cpu, self._published = speed, cpu, published
         self._tick = max(tick, self._run.q.size / 5e6)  # a large table takes a while to copy
         self._watched = self._busy = 0.0
@@ -131,6 +134,9 @@ class Trainer(Worker):
             else:
                 summary = summarise(run)
         except ExplorerError as error:
+            if run.author:  # its table may be in any state
+                self.snapshot = replace(self.snapshot, status="failed", state=None, error=error)
+                return self._published(self.snapshot)
             remark = str(error)
         except Cancelled:
             summary = cut_short(run)
@@ -185,7 +191,8 @@ class Trainer(Worker):
             status,
             progress=1.0 if run.done else (min(self._watched, 1) + run.progress) / 2,
             state=run.state,
-            epsilon=run.epsilon,
+            exploring=run.exploring,
+            spots=run.spots() if status == "paused" or self.speed < 1 else [],
             steps_per_second=run.steps / max(self._busy, 1e-9) if rate is None else rate,
             curve=run.curve(),
             checkpoints=tuple(run.checkpoints),

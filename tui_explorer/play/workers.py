@@ -58,6 +58,12 @@ class Workers:
         asked = agent.settings.options() if agent.settings else Options()
         self._add(Worker(self.started + 1, Snapshot(agent, "loaded", 1.0, checkpoints=(measured,)), asked))
 
+    def remove(self, worker: Worker) -> None:
+        worker.stop()
+        self.all.remove(worker)
+        if self.selected is worker:
+            self.selected = self.all[-1] if self.all else None
+
     def select(self, offset: int) -> None:
         if self.selected:
             self.selected = self.all[(self.all.index(self.selected) + offset) % len(self.all)]

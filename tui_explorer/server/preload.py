@@ -49,7 +49,7 @@ def everything() -> None:
 def _compile() -> None:
     compile_everything()
     for level in ("cliff", "textbook", "ghost-alley", "nim"):  # one of each Shape
-        for algorithm in ALGORITHMS:
+        for algorithm in list(ALGORITHMS)[:5]:  # the rest are seldom used, and would double the first start
             tui_explorer.train(level, algorithm=algorithm, steps=100)
     tui_explorer.solve(
         GridLevel("lake", generate("lake", 100, seed=0))

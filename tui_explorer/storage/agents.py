@@ -40,7 +40,7 @@ class Label(msgspec.Struct):
     format: int
     level: str
     fingerprint: str
-    settings: Settings
+    settings: Settings | None  # None for a student's own learner, which a file must never name
     steps: int
     episodes: int
 
@@ -58,9 +58,8 @@ def save_agent(agent: Agent, path: str | Path) -> None:
     check_destination(Path(path))
     if agent.settings is None or agent.visits is None:
         raise ExplorerError("this table was not trained here", "Export it as CSV instead.")
-    label = Label(
-        FORMAT, agent.level.name, agent.level.fingerprint, agent.settings, agent.steps, agent.episodes
-    )
+    settings = None if agent.settings.method.author else agent.settings
+    label = Label(FORMAT, agent.level.name, agent.level.fingerprint, settings, agent.steps, agent.episodes)
     with files.replacing(Path(path)) as file:
         np.savez(
             file, label=np.frombuffer(msgspec.json.encode(label), np.uint8), q=agent.q, visits=agent.visits

@@ -34,6 +34,7 @@ COURSE = (
     "ghost-town",
     "rooms",
     "commute",
+    "casino",
     "nim",
     "textbook-exit",
     "book-grid",

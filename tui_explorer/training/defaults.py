@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from tui_explorer.algorithms import ALGORITHMS
+from tui_explorer.algorithms import ALGORITHMS, EXPLORATIONS
 from tui_explorer.algorithms.recipes import Recipe
 from tui_explorer.training.survey import survey_of
 from tui_explorer.world.model import GOES_ON, Model
@@ -12,6 +12,7 @@ from tui_explorer.world.options import Options
 
 FEWEST_STEPS, MOST_STEPS = 5000, 500_000_000
 HIGHEST_ALPHA = 0.9
+LUCK = 0.01
 STEPS_FOR_1000_STATES = 60_000_000  # a limit, which grows with the cube of the states
 
 
@@ -23,7 +24,17 @@ def default_gamma(model: Model) -> float:
 
 
 def defaults_for(model: Model, chosen: Options) -> Options:
-    return textbook_defaults(model, chosen) if chosen.has_rates else suited_defaults(model, chosen)
+    defaults = textbook_defaults(model, chosen) if chosen.has_rates else suited_defaults(model, chosen)
+    if setting := (explorer := EXPLORATIONS[chosen.exploration]).setting:
+        return Options(defaults, **{setting.name: _rounded(explorer.daring * usual_gap(model), 2)})
+    return defaults
+
+
+def usual_gap(model: Model) -> float:
+    """About what a wrong move loses. Where there is luck, it is at least what luck can hide."""
+    survey = survey_of(model)
+    gap = survey.cost + (1 - default_gamma(model)) * survey.prize
+    return max(gap, 0.0 if model.deterministic else LUCK * survey.prize) or 1.0
 
 
 def textbook_defaults(model: Model, chosen: Options) -> Options:

@@ -13,7 +13,7 @@ from tui_explorer.training import records
 from tui_explorer.training.records import EXPONENTIAL, LINEAR, Course, Schedule, Stretch
 from tui_explorer.world.model import GOES_ON, SUCCEEDS, Model, Outcomes
 
-Loop = Callable[[Outcomes, Learner, Course, Stretch], None]
+Loop = Callable[[Outcomes, Learner, Course, Stretch], float | None]
 
 FALL_ENDS_AT = 0.8  # the share of a run after which a schedule stays at its end value
 
@@ -114,8 +114,8 @@ def plain_loop(algorithm: Algorithm, exploration: Exploration, shape: Shape) -> 
 @inlined
 def with_actions(agent: Learner, actions: int) -> Learner:
     """The compiler gains from knowing the number of actions, and that the two tables are one."""
-    _, _, gamma, memory, visits, alpha_fade, clock, last, dice, best, q = agent
-    return Learner(q, actions, gamma, memory, visits, alpha_fade, clock, last, dice, best, q)
+    _, _, gamma, memory, visits, alpha_fade, clock, last, dice, best, daring, q = agent
+    return Learner(q, actions, gamma, memory, visits, alpha_fade, clock, last, dice, best, daring, q)
 
 
 @inlined
@@ -155,7 +155,13 @@ def loop_kernel(algorithm: Algorithm, exploration: Exploration, shape: Shape) ->
     loop.__qualname__ = (
         f"{algorithm.name}.{exploration.name}.{shape.actions}x{shape.width}"  # its file's name
     )
-    sources = [*sorted(Path(algorithms.__file__).parent.glob("*.py")), Path(records.__file__)]
     parts = (algorithm.learn, algorithm.after_move, algorithm.after_episode, exploration.choose)
-    is_shipped = all(part.__module__.startswith(algorithms.__name__) for part in parts)
-    return Kernel(loop, sources if is_shipped else None)
+    if any(
+        not part.__module__.startswith("tui_explorer.") or "<locals>" in part.__qualname__ for part in parts
+    ):
+        return Kernel(loop, None)  # code from outside may change unseen
+    files = {
+        *Path(algorithms.__file__).parent.glob("*.py"),
+        *(Path(part.__code__.co_filename) for part in parts),
+    }
+    return Kernel(loop, [*sorted(files), Path(records.__file__)])

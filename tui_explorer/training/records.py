@@ -18,7 +18,8 @@ CLOCK = np.dtype(
 )
 UPDATE = np.dtype(
     [(name, np.int64) for name in ("state", "action", "outcome", "next_action", "table")]
-    + [(name, np.float64) for name in ("old", "future", "alpha", "new")]
+    + [(name, np.int64) for name in ("changed_state", "changed_action")]  # by an algorithm that waits
+    + [(name, np.float64) for name in ("old", "future", "alpha", "new", "target")]
     + [("explored", np.bool_)],
     align=True,
 )

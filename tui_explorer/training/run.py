@@ -2,13 +2,15 @@
 
 import math
 import time
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tui_explorer.algorithms import EXPLORATIONS
 from tui_explorer.algorithms.learner import NO_ACTION, TIED, Learner
+from tui_explorer.algorithms.registry import Spot
+from tui_explorer.errors import ExplorerError
 from tui_explorer.progress import Progress, ignore
 from tui_explorer.training.agent import Agent
 from tui_explorer.training.loop import Loop, Shape, loop_kernel, plain_loop
@@ -44,6 +46,12 @@ class Update(NamedTuple):
     gamma: float
     future: float
     new: float
+    changed: tuple[int, int] | None  # a state and action: this move's, unless the algorithm waits
+    returned: float | None  # the target of such an algorithm
+
+    @property
+    def target(self) -> float:
+        return self.reward + self.gamma * self.future if self.returned is None else self.returned
 
 
 class Curve(NamedTuple):
@@ -53,6 +61,17 @@ class Curve(NamedTuple):
     score: Floats
     success: Floats
     steps: Floats
+
+
+class Author(Protocol):
+    """A student's file, which brings a loop of its own: see homework/learner_file.py."""
+
+    flags: dict[str, object]  # that name it on the command line
+    step_cost: int  # in our own updates
+    faults: Sequence[ExplorerError]  # slow at first, as it runs the checker
+
+    def loop(self, settings: Settings, shape: Shape) -> Any:
+        """A Loop that returns its own seconds, and has a `slice` and a `by_hand`."""
 
 
 class Run:
@@ -67,12 +86,17 @@ class Run:
         self._forced = False
         self.q, self.visits, self.memory = self._learner.q, self._learner.visits, self._learner.memory
         self.updates_per_step = (1 + settings.method.replays(settings)) * max(1, len(model.actions) // 4)
-        self._parts = settings.method, EXPLORATIONS[settings.get("exploration", "epsilon-greedy")]
+        self._parts = settings.method, settings.explorer
         self._kernel = loop_kernel(*self._parts, Shape.of(model))
+        self.author: Author | None = settings.method.author
+        self._own_loop = self.author and self.author.loop(settings, Shape.of(model))
+        self.updates_per_step *= self.author.step_cost if self.author else 1
 
     @property
     def slice(self) -> int:
         """The steps that take about 10 ms."""
+        if self._own_loop:
+            return int(self._own_loop.slice)
         updates = UPDATES_PER_SLICE if self._kernel.is_ready else UPDATES_PER_PLAIN_SLICE
         return max(updates // self.updates_per_step, 1)
 
@@ -86,12 +110,24 @@ class Run:
 
     @property
     def epsilon(self) -> float:
-        return float(self._clock["epsilon"])
+        return 0.0 if self.settings.explorer.setting else float(self._clock["epsilon"])
 
     @property
     def alpha(self) -> float:
         """The rate of the latest update."""
-        return float(self._learner.last[0]["alpha"]) if self.steps else self.settings.alpha
+        return float(self._learner.last[0]["alpha"]) or self.settings.alpha
+
+    @property
+    def exploring(self) -> float:
+        """Epsilon, or what its exploration has in place of that."""
+        return self._learner.daring if self.settings.explorer.setting else self.epsilon
+
+    @property
+    def updates(self) -> int:
+        """How many times it has changed an entry, or worked it out afresh."""
+        if count := self.settings.method.count_updates:
+            return count(self.memory)
+        return self.steps * (1 + self.settings.method.replays(self.settings))
 
     @property
     def state(self) -> int:
@@ -146,22 +182,31 @@ class Run:
 
     def compile(self, ahead: bool = False) -> None:
         """With `ahead` it returns at once, and the run can go on as plain Python meanwhile."""
+        if self._own_loop:
+            return
         compile_for = self._kernel.compile_ahead if ahead else self._kernel.compiled
         compile_for(self.model.outcomes, self._learner, self._course, Stretch(0, 0, NO_ACTION))
 
     def _step_in(self, world: Outcomes, action: int) -> None:
         """As plain Python, so that a key never waits for the compiler."""
-        self._train(plain_loop(*self._parts, Shape()), world, Stretch(self.steps + 1, FOREVER, action))
+        loop = self._own_loop.by_hand if self._own_loop else plain_loop(*self._parts, Shape())
+        self._train(loop, world, Stretch(self.steps + 1, FOREVER, action))
 
     def _go_on(self, until_step: int, until_episode: int) -> None:
         world, kernel = self.model.outcomes, self._kernel
+        while self._own_loop and self.steps < until_step and self.episodes < until_episode:
+            self._train(
+                self._own_loop,
+                world,
+                Stretch(min(self.steps + self.slice, until_step), until_episode, NO_ACTION),
+            )
         while not kernel.is_ready and self.steps < until_step and self.episodes < until_episode:
             steps = min(self.slice, until_step - self.steps)
             if kernel.stays_plain(self._plain_seconds(steps, until_episode), self._plain_seconds()):
                 self._train(kernel.plain, world, Stretch(self.steps + steps, until_episode, NO_ACTION))
             else:
                 self.compile()
-        if kernel.is_ready:
+        if kernel.is_ready and not self._own_loop:
             self._train(kernel.compiled(), world, Stretch(until_step, until_episode, NO_ACTION))
 
     def _plain_seconds(self, steps: int = FOREVER, until_episode: int = FOREVER) -> float:
@@ -174,8 +219,8 @@ class Run:
     def _train(self, loop: Loop, world: Outcomes, stretch: Stretch) -> None:
         with np.errstate(over="ignore"):  # the dice overflow on purpose, which plain Python would warn of
             started = time.perf_counter()
-            loop(world, self._learner, self._course, stretch)
-            self.seconds += time.perf_counter() - started
+            own_seconds = loop(world, self._learner, self._course, stretch)
+            self.seconds += own_seconds or time.perf_counter() - started
         self._forced = stretch.forced_action != NO_ACTION
 
     def finish(self, progress: Progress = ignore) -> "Run":
@@ -187,6 +232,16 @@ class Run:
     def restart_at(self, state: int) -> None:
         """Drop the episode under way, and begin another here."""
         self._clock["state"], self._clock["moves"], self._clock["score"] = state, 0, 0.0
+        self.settings.method.drop_episode(self.memory)
+
+    def spots(self) -> list[Spot]:
+        picture = self.settings.method.picture
+        return picture.spots(self.memory) if picture else []
+
+    def weights(self) -> dict[int, float]:
+        """What its exploration makes of each action that it could take next."""
+        weigh, allowed = self.settings.explorer.weigh, np.flatnonzero(self.model.allowed[self.state]).tolist()
+        return {action: weigh(self._learner, self.state, action) for action in allowed} if weigh else {}
 
     def agent(self) -> Agent:
         """A copy of what has been learned so far."""
@@ -205,8 +260,11 @@ class Run:
         if not self.steps:
             return None
         last, outcomes = self._learner.last[0], self.model.outcomes
-        entry = last["outcome"]
+        entry, waits = last["outcome"], self.settings.method.waits
+        changed = last[["changed_state", "changed_action"] if waits else ["state", "action"]].tolist()
         return Update(
+            changed=changed if changed[0] >= 0 else None,
+            returned=float(last["target"]) if waits else None,
             taken=int(outcomes.taken[entry]),
             reward=float(outcomes.reward[entry]),
             next_state=int(outcomes.next_state[entry]),
@@ -240,16 +298,21 @@ def _blank_learner(model: Model, settings: Settings) -> Learner:
     q = model.blank_table(settings.initial_q)
     read_only = q.view()
     read_only.flags.writeable = False
+    sizes, daring = (
+        {"max_moves": model.max_moves, "outcomes": len(model.outcomes.reward)},
+        settings.explorer.setting,
+    )
     return Learner(
         q=read_only,
         actions=len(model.actions),
         gamma=settings.gamma * model.turn_sign,
-        memory=settings.method.memory(q, settings),
+        memory=settings.method.memory(q, settings | sizes),
         visits=np.zeros(q.shape, np.int64),
         alpha_fade=1 / HALF_ALPHA_VISITS if settings.alpha_schedule == "visits" else 0.0,
         clock=np.zeros(1, CLOCK),
         last=np.zeros(1, UPDATE),
         dice=np.random.SeedSequence(settings.seed).generate_state(2, np.uint64).view(np.uint64),
         best=np.full(model.states, TIED, np.uint16),
+        daring=float(settings[daring.name]) if daring else 0.0,
         writable_q=q,
     )

@@ -4,8 +4,8 @@ import shlex
 from collections.abc import Mapping
 from typing import Self
 
-from tui_explorer.algorithms import ALGORITHMS
-from tui_explorer.algorithms.registry import Algorithm
+from tui_explorer.algorithms import ALGORITHMS, EXPLORATIONS
+from tui_explorer.algorithms.registry import USUAL_EXPLORATION, Algorithm, Exploration
 from tui_explorer.errors import ExplorerError
 from tui_explorer.text import setting
 from tui_explorer.training.defaults import defaults_for
@@ -31,6 +31,7 @@ class Settings(Values):
         needed = {"algorithm", *RATES, "gamma", "initial_q", "seed"}
         if (
             not needed <= options.keys()
+            or not cls(options).own_names <= options.keys()
             or options.keys().isdisjoint(LENGTHS)
             or options.items() - stored.items()
         ):
@@ -41,12 +42,23 @@ class Settings(Values):
     def method(self) -> Algorithm:
         return ALGORITHMS[self.algorithm]
 
+    @property
+    def explorer(self) -> Exploration:
+        return EXPLORATIONS[self.get("exploration") or USUAL_EXPLORATION]
+
+    @property
+    def own_names(self) -> set[str]:
+        """Of the settings that its algorithm and its exploration declare."""
+        return {each.name for each in (*self.method.settings, self.explorer.setting) if each}
+
     def but(self, **changes: object) -> "Settings":
         return Settings(self, **changes)
 
     def options(self) -> Options:
         """The options that have a say in this run."""
-        idle = own_settings().keys() - {each.name for each in self.method.settings}
+        idle = own_settings().keys() - self.own_names
+        idle |= {"epsilon", "epsilon_schedule", "epsilon_end"} if self.explorer.setting else set()
+        idle |= {"exploration"} if self.explorer.name == USUAL_EXPLORATION else set()
         for rate in ("alpha", "epsilon"):
             idle |= {"constant": {f"{rate}_schedule", f"{rate}_end"}, "visits": {f"{rate}_end"}}.get(
                 self[f"{rate}_schedule"], set()
@@ -64,7 +76,15 @@ class Settings(Values):
 
 
 def command_line(command: str, level: str, options: Mapping[str, object]) -> str:
-    flags = [f"--{name.replace('_', '-')} {setting(value)}" for name, value in options.items()]
+    names = str(options.get("algorithm") or "").split(",")
+    for own in [ALGORITHMS[name] for name in names if name and ALGORITHMS[name].author]:
+        others = ",".join(name for name in names if name != own.name)
+        options = {**own.author.flags, **options, "algorithm": others}
+    flags = [
+        f"--{name.replace('_', '-')}" + ("" if value is True else f" {shlex.quote(setting(value))}")
+        for name, value in options.items()
+        if value != ""
+    ]
     return " ".join(["tui-explorer", command, shlex.quote(level), *flags])
 
 

@@ -52,6 +52,9 @@ class BasePage(Screen[None]):
     def session_opened(self) -> None:
         """Called for the first level, and after each change of level."""
 
+    def learner_saved(self) -> None:
+        """Called when the student's own learner has changed."""
+
     def put_away(self) -> None:
         """Save what a hang-up would lose."""
 

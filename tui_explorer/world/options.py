@@ -8,7 +8,7 @@ from msgspec import Meta
 
 from tui_explorer import forms
 from tui_explorer.algorithms import ALGORITHMS, EXPLORATIONS
-from tui_explorer.algorithms.registry import Setting
+from tui_explorer.algorithms.registry import USUAL_EXPLORATION, Setting
 from tui_explorer.errors import ExplorerError
 from tui_explorer.text import listed
 from tui_explorer.world.model import Chance, Reward
@@ -24,8 +24,10 @@ Changes = dict[str, str | float | None]  # None means back to the default
 
 
 def own_settings() -> dict[str, Setting]:
-    """Those that algorithms declare."""
-    return {setting.name: setting for algorithm in ALGORITHMS.values() for setting in algorithm.settings}
+    """Those that algorithms and explorations declare."""
+    declared = [each.setting for each in EXPLORATIONS.values() if each.setting]
+    declared += [setting for algorithm in ALGORITHMS.values() for setting in algorithm.settings]
+    return {setting.name: setting for setting in declared}
 
 
 def all_settings() -> dict[str, Setting]:
@@ -48,12 +50,8 @@ def _all_settings(algorithms: tuple[str, ...], explorations: tuple[str, ...]) ->
         Setting("epsilon", Chance, f"Chance of a random move; {unless}", "chance of a random move"),
         choice("epsilon_schedule", SCHEDULES[:3], "constant keeps it as typed"),
         Setting("epsilon_end", Chance, "Where a falling epsilon ends.", "reached 80% of the way through"),
-        *(
-            [choice("exploration", explorations, "how it chooses", "epsilon-greedy")]
-            if explorations[1:]
-            else []
-        ),
         Setting("initial_q", Reward, optimism, "high values make it curious"),
+        choice("exploration", explorations, "how it chooses its moves", USUAL_EXPLORATION),
         *own_settings().values(),
         Setting("steps", Length, "Length of the run in steps.", "or else this does"),
         Setting("episodes", Length, "Length of the run in episodes.", "if given, this sets the length"),

@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Meta
 
 from tui_explorer.errors import ExplorerError
-from tui_explorer.missions.mission import Attempt, Measure, Mission, Outcome, Spec
+from tui_explorer.missions.mission import GridAttempt, Measure, Mission, Outcome, Spec
 from tui_explorer.missions.trials import Aim, Trial, Verdict, check_length, judge, typical_trial
 from tui_explorer.progress import Progress
 from tui_explorer.text import counted
@@ -23,7 +23,7 @@ class BaitSpec(Spec, frozen=True, kw_only=True):
     aim: Aim = Aim()
 
 
-class Bait(Attempt[BaitSpec]):
+class Bait(GridAttempt[BaitSpec]):
     MEASURE = Measure("tokens")
     FACTS = ("tokens", "runs", "score", "training_score", "passed", "first_score", "first_passed")
 
@@ -39,7 +39,7 @@ class Bait(Attempt[BaitSpec]):
     def check(cls, mission: Mission[BaitSpec]) -> None:
         if not 1 <= len(mission.spec.tokens) <= len(SYMBOLS):
             raise ExplorerError("that is not a few kinds", f"Give 1 to {len(SYMBOLS)} rewards.", "tokens")
-        if not mission.level.tiles.keys().isdisjoint(SYMBOLS):
+        if not mission.grid.tiles.keys().isdisjoint(SYMBOLS):
             raise ExplorerError(
                 f"the tokens are drawn as {SYMBOLS}", "Use other letters for its tiles.", "level"
             )

@@ -4,7 +4,7 @@ import random
 
 from tui_explorer.errors import ExplorerError
 from tui_explorer.missions.goal import SLACK
-from tui_explorer.missions.mission import Attempt, Measure, Mission, Outcome, Spec, needs_certainty
+from tui_explorer.missions.mission import GridAttempt, Measure, Mission, Outcome, Spec, needs_certainty
 from tui_explorer.progress import Progress
 from tui_explorer.text import counted, number
 from tui_explorer.training.run import Run
@@ -13,7 +13,7 @@ from tui_explorer.world.game import Game, Move
 NAMES = "Amber Birch Coral Dune Ember Fern Glade Hazel Ivory Jade Kelp Lotus Maple Nettle Opal Pine"
 
 
-class Blind(Attempt[Spec]):
+class Blind(GridAttempt[Spec]):
     """Each attempt names the rooms and shuffles their doors anew, so that no map can be kept in the head."""
 
     MEASURE = Measure("episodes")

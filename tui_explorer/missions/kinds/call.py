@@ -9,7 +9,7 @@ from tui_explorer.errors import ExplorerError, located
 from tui_explorer.missions.mission import (
     LONGEST_BRIEF,
     MOST_STATES,
-    Attempt,
+    GridAttempt,
     Measure,
     Mission,
     Outcome,
@@ -56,7 +56,7 @@ def route_in_words(game: Game) -> str:
 
 
 def _level(mission: Mission[CallSpec], chosen: Round) -> GridLevel:
-    level = level_from(msgspec.to_builtins(mission.level.spec) | chosen.level, mission.id)
+    level = level_from(msgspec.to_builtins(mission.grid.spec) | chosen.level, mission.id)
     assert isinstance(level, GridLevel)
     return level
 
@@ -65,7 +65,7 @@ def _settings(mission: Mission[CallSpec], chosen: Round, level: GridLevel, seed:
     return resolve(level, chosen.training.over(mission.spec.training).changed({"seed": seed}))
 
 
-class Call(Attempt[CallSpec]):
+class Call(GridAttempt[CallSpec]):
     """No answer is written in the file: each is read from the run."""
 
     MEASURE = Measure("wrong calls")

@@ -1,7 +1,7 @@
 """Coach: walk, and the agent learns from those moves alone."""
 
 from tui_explorer.missions.goal import SLACK
-from tui_explorer.missions.mission import Attempt, Measure, Mission, Outcome, Spec, needs_certainty
+from tui_explorer.missions.mission import GridAttempt, Measure, Mission, Outcome, Spec, needs_certainty
 from tui_explorer.progress import Progress
 from tui_explorer.text import counted
 from tui_explorer.training.policy import best_actions
@@ -13,7 +13,7 @@ class CoachSpec(Spec, frozen=True, kw_only=True):
     replay: bool = False  # the player may teach earlier moves again, the latest first
 
 
-class Coach(Attempt[CoachSpec]):
+class Coach(GridAttempt[CoachSpec]):
     MEASURE = Measure("lessons")
     FACTS = ("moves", "walks", "replays", "route")
 
@@ -46,7 +46,8 @@ class Coach(Attempt[CoachSpec]):
             self._judge()
 
     def _teach(self, state: int, action: int) -> None:
-        self.run.restart_at(state)
+        if state != self.run.state or not self.run.settings.method.picture:  # traces must last the walk
+            self.run.restart_at(state)
         self.run.step(action)
 
     def solo(self) -> Game:

@@ -1,13 +1,13 @@
 """Drive: play the map with few mistakes."""
 
 from tui_explorer.coaching.review import review_game
-from tui_explorer.missions.mission import Attempt, Measure, Mission, Outcome, Spec
+from tui_explorer.missions.mission import GridAttempt, Measure, Mission, Outcome, Spec
 from tui_explorer.progress import Progress
 from tui_explorer.text import counted, number
 from tui_explorer.world.game import Game
 
 
-class Drive(Attempt[Spec]):
+class Drive(GridAttempt[Spec]):
     MEASURE = Measure("points lost to mistakes")
     FACTS = ("score", "par", "mistakes", "luck", "moves", "slips")
 

@@ -6,7 +6,7 @@ from msgspec import Meta
 
 from tui_explorer.coaching.review import review_game
 from tui_explorer.missions.goal import SLACK
-from tui_explorer.missions.mission import Attempt, Measure, Mission, Outcome, Spec
+from tui_explorer.missions.mission import GridAttempt, Measure, Mission, Outcome, Spec
 from tui_explorer.missions.trials import greedy_game
 from tui_explorer.planning.perfect import PerfectPlayer
 from tui_explorer.planning.solver import Solver, lowest_par
@@ -32,7 +32,7 @@ class Rival(NamedTuple):
     expects: float
 
 
-class Duel(Attempt[DuelSpec]):
+class Duel(GridAttempt[DuelSpec]):
     MEASURE = Measure("rivals held off", more_is_better=True)
     FACTS = ("rung", "score", "par", "skill", "moves", "explored")
 

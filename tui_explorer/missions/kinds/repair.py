@@ -6,7 +6,7 @@ from tui_explorer.errors import ExplorerError, located
 from tui_explorer.missions.mission import Attempt, Measure, Mission, Outcome, Spec, check_range
 from tui_explorer.missions.trials import SEEDS, Aim, Trial, Verdict, check_length, judge, typical_trial
 from tui_explorer.progress import Progress
-from tui_explorer.text import counted, listed, setting
+from tui_explorer.text import counted, listed, percent, setting
 from tui_explorer.world.options import Options
 
 MOST_FIXES = 6
@@ -19,7 +19,17 @@ class RepairSpec(Spec, frozen=True, kw_only=True):
 
 class Repair(Attempt[RepairSpec]):
     MEASURE = Measure("tries")
-    FACTS = ("fix", "tries", "score", "training_score", "first_score", "first_training_score", "first_passed")
+    FACTS = (
+        "fix",
+        "tries",
+        "score",
+        "training_score",
+        "first_score",
+        "first_training_score",
+        "first_passed",
+        "training_success",
+        "first_training_success",
+    )
 
     def __init__(self, mission: Mission[RepairSpec], seed: int) -> None:
         super().__init__(mission, seed)
@@ -85,6 +95,8 @@ class Repair(Attempt[RepairSpec]):
             "first_score": first.score,
             "first_training_score": first.training_score,
             "first_passed": first.passed,
+            "training_success": percent(round(verdict.training_success, 2)),
+            "first_training_success": percent(round(first.training_success, 2)),
         }
         if verdict.is_enough:
             story = f"On try {tries} you changed {change}. "

@@ -32,10 +32,14 @@ class Notice(Dialog[None]):
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("q,enter,question_mark", "answer")]
 
-    def __init__(self, title: str, text: str, keys: Sequence[tuple[str, str, str]] = ()) -> None:
+    def __init__(
+        self, title: str, text: str, keys: Sequence[tuple[str, str, str]] = (), keeps_lines: bool = False
+    ) -> None:
         super().__init__()
         self._heading, self._keys = title, keys
-        self._text = "\n\n".join(" ".join(part.split("\n")) for part in text.split("\n\n"))
+        self._text = (
+            text if keeps_lines else "\n\n".join(" ".join(part.split("\n")) for part in text.split("\n\n"))
+        )
 
     def compose(self) -> ComposeResult:
         rows = [

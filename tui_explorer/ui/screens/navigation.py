@@ -93,9 +93,14 @@ class Navigation(Part):
         self._push(ReviewScreen(game))
 
     def action_step(self) -> None:
-        from tui_explorer.ui.screens.step import StepScreen
+        from tui_explorer.ui.screens.step import ENDLESS, INSTRUCTIVE, StepScreen
 
-        self._push(StepScreen(self.session.workers.settings))
+        settings, worker = self.session.workers.settings, self.session.workers.selected
+        if settings and worker and settings.method.author and worker.asked.keys() <= {"algorithm", "seed"}:
+            settings = self.session.settings(
+                ENDLESS.over(worker.asked), INSTRUCTIVE
+            )  # gamma 1 would hide bugs
+        self._push(StepScreen(settings))
 
     def action_sweep(self) -> None:
         from tui_explorer.ui.screens.sweep import SweepScreen, sweep_form

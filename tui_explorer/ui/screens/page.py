@@ -126,6 +126,7 @@ class Page(BasePage):
         player = self.session.player
         lacks = {
             "export": player.limits.hosted,
+            "output": not player.learner,
             "lab": not player.enrolment,
             "hand": not (player.enrolment and player.enrolment.classroom and player.enrolment.name),
             "home": not self.explorer.landmarks,

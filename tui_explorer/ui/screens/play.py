@@ -1,5 +1,6 @@
 """The main screen: the board, the Q-table, the training curves and the scoreboard."""
 
+from dataclasses import replace
 from functools import partial
 
 from textual.timer import Timer
@@ -17,6 +18,7 @@ from tui_explorer.ui.screens.navigation import LAB, LEVELS, RACE, REVIEW, STEP, 
 from tui_explorer.ui.screens.page import Page
 from tui_explorer.ui.screens.parts import training
 from tui_explorer.ui.screens.parts.animation import Animation
+from tui_explorer.ui.screens.parts.homework import OUTPUT, Homework
 from tui_explorer.ui.screens.parts.q_table import OVERLAY, SCROLLING, QTable
 from tui_explorer.ui.screens.parts.steering import Steering
 from tui_explorer.ui.screens.parts.training import WHILE_TRAINING, Training
@@ -26,6 +28,7 @@ from tui_explorer.ui.views.bars import TitleBar
 from tui_explorer.ui.views.canvas import Line, Stack
 from tui_explorer.ui.views.finish import stars
 from tui_explorer.ui.views.fog import attempts_view
+from tui_explorer.ui.views.ideas import spot_patches
 from tui_explorer.ui.views.scene import Scene
 from tui_explorer.ui.views.table import TableView
 from tui_explorer.ui.views.training import TrainingView
@@ -48,7 +51,7 @@ class PlayScreen(Page):
         *(MOVE, training.TRAIN, LAB, RACE, STEP, RESTART, LEVELS, REVIEW, commands.QUIZ, FOG, WATCH),
         *(training.TUNE, OVERLAY, *TOOLS, *WHILE_TRAINING, training.TAKE_ADVICE, training.NEXT_WORKER),
         *(training.PREVIOUS_WORKER, PROCEED, commands.REPEAT, training.SAVE, training.LOAD, commands.EXPORT),
-        *SCROLLING,
+        *(OUTPUT, *SCROLLING),
     )
 
     def __init__(self, guest: Agent | None = None) -> None:
@@ -59,6 +62,10 @@ class PlayScreen(Page):
         self.table = QTable(self, lambda: self.session.game.state)
         self.steering = Steering(self, lambda: self.session.game.state, self._play, self.table.follow_robot)
         self.training, self.navigation, self.animation = Training(self), Navigation(self), Animation(self)
+        self.homework = Homework(self)
+
+    def on_mount(self) -> None:
+        self.homework.watch_the_file()
 
     @property
     def shows_answer(self) -> bool:
@@ -74,6 +81,7 @@ class PlayScreen(Page):
         if self._guest:
             self.training.adopt(self._guest)
             self._guest = None
+        self.homework.start_worker()
         snapshot = self.session.workers.snapshot
         has_rival = snapshot is not None and snapshot.status not in ("stopped", "loaded")
         if self.session.fog and not self.session.agent_hidden and not has_rival:
@@ -101,6 +109,8 @@ class PlayScreen(Page):
         banner, update = self._banner(), self._own_update()
         lit = update.state if update and shown is learned else None
         scene = Scene(level, rival=rival, agent=shown, lit=lit, choice=self.steering.choice, banner=banner)
+        if snapshot and snapshot.spots and shown is learned:
+            scene = replace(scene, patches=spot_patches(level, snapshot.spots))
         if fog:
             scene, shown = Scene(level, known=fog.known, paid=fog.paid, banner=banner), None
         remark = " · fog" if fog else " · optimal values" if shown and self.table.overlay == "optimal" else ""
@@ -122,13 +132,11 @@ class PlayScreen(Page):
         workers = tuple((worker.number, worker.snapshot) for worker in session.workers.all)
         selected = session.workers.selected.number if session.workers.selected else 0
         attempts, goal = fog.scores if fog else (), self.presenter.training_goal
-        self.show(
-            "main",
-            TrainingView(workers, selected, session.par, yours, attempts, goal, session.agent_hidden),
-            "Training",
-        )
+        curves = TrainingView(workers, selected, session.par, yours, attempts, goal, session.agent_hidden)
+        self.show("main", *self.homework.failure(snapshot) or (curves, "Training"))
         greedy = snapshot.greedy_score if snapshot else None
-        self.show("aside", self.presenter.scoreboard(session, greedy), "You vs agent")
+        scoreboard = self.presenter.scoreboard(session, greedy), "You vs agent"
+        self.show("aside", *self.homework.news(snapshot) or scoreboard)
 
     def _own_update(self) -> Update | None:
         """What the player's last move changed, while their own table is the one in sight."""
@@ -155,7 +163,7 @@ class PlayScreen(Page):
             notes = [[("Each move that you make changes one entry here.", "muted")]]
         if update and is_own and (session.game.over or not self.presenter.is_duel):
             focus = update.state  # a duel's pane is also its list of moves, so it stays with the player
-        lit = (update.state, update.action) if update else None
+        lit = update.changed if update else None
         table, title = self.table.view(
             TableView(agent, self.table.focus(focus), here, lit), self.steering.choice
         )
@@ -166,10 +174,12 @@ class PlayScreen(Page):
         self.show("side", Stack(table, notes, rows=3 if is_live else 2 if notes else 0), title)
 
     def hint(self) -> str:
-        return play_hint(self.session, self._demo, self.steering.choice is not None, self.size.width - 2)
+        is_choosing = self.steering.choice is not None
+        return self.homework.hint() or play_hint(self.session, self._demo, is_choosing, self.size.width - 2)
 
     def footer(self) -> list[Command]:
         wanted = keys_that_matter(self.session, is_choosing=self.steering.choice is not None)
+        wanted = [OUTPUT, STEP, *wanted] if self.homework.is_in_sight else wanted
         return [each for each in wanted if self.check_action(each.name, ())][:FOOTER_KEYS]
 
     # Playing.

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from tui_explorer.algorithms import ALGORITHMS
+from tui_explorer.algorithms import EXPLORATIONS
 from tui_explorer.experiments import reports
 from tui_explorer.experiments.runners import all_cores, on_threads
 from tui_explorer.experiments.sweep import Sweep, Tally
@@ -18,16 +18,18 @@ from tui_explorer.ui.screens.page import Page
 from tui_explorer.ui.views.bars import TitleBar
 from tui_explorer.ui.views.canvas import bar
 from tui_explorer.ui.views.sweep import HeatMap, columns_of, curves, label
+from tui_explorer.world.options import own_settings
 
 FIELDS = (
-    Field("algorithm", "q-learning, sarsa", ", ".join(list(ALGORITHMS)[2:])),
+    Field("algorithm", "q-learning, sarsa", "also double-q, dyna-q, q-lambda…"),
     Field("alpha", "0.1, 0.3, 0.5, 0.9"),
     Field("gamma", "", "empty: this level's default"),
     Field("epsilon", "0.1"),
     Field("initial_q", ""),
-    *(Field(own.name, "", f"for {each.name}") for each in ALGORITHMS.values() for own in each.settings),
     Field("episodes", "500", "in each run"),
     Field("seeds", "50", "runs of each setting"),
+    Field("exploration", "", ", ".join(EXPLORATIONS), folded=True),
+    *(Field(own.name, "", own.hint, folded=True) for own in own_settings().values()),
 )
 METRICS = ("training_score", "expected_score", "success_rate")
 HOSTED_BYTES = 20_000_000
@@ -36,6 +38,9 @@ HOSTED_BYTES = 20_000_000
 def sweep_form(session: Session, before: dict[str, str]) -> Form[Sweep]:
     """`before` is what was typed last time, and is updated."""
     lock = session.lock.given()
+    if own := session.player.learner:
+        before.setdefault("algorithm", f"{own.name}, q-learning")
+        before.setdefault("seeds", "10")
 
     def read(typed: dict[str, str]) -> Sweep:
         given = {name: value for name, value in typed.items() if value and name not in session.lock.fixed}
@@ -54,7 +59,10 @@ def sweep_form(session: Session, before: dict[str, str]) -> Form[Sweep]:
         else each._replace(value=before.get(each.name, each.value))
         for each in FIELDS
     ]
-    return Form("Experiment", fields, read, "Separate values with commas. Every combination is trained.")
+    intro = "Separate values with commas. Every combination is trained."
+    return Form(
+        "Experiment", fields, read, intro, folded_away=lambda typed: "exploration, lambda, planning steps…"
+    )
 
 
 class SweepScreen(Page):

@@ -51,7 +51,9 @@ def settings_form(
             _fall(rate, settings[f"{rate}_schedule"], settings[f"{rate}_end"])
             for rate in ("alpha", "epsilon")
         ]
-        facts += [f"{each.name.replace('_', ' ')} {settings[each.name]}" for each in settings.method.settings]
+        facts += [
+            f"{name.replace('_', ' ')} {setting(settings[name])}" for name in sorted(settings.own_names)
+        ]
         facts += [f"Q starts at {setting(settings.initial_q)}"]
         facts += [f"{short_count(settings.steps)} steps"] if settings.steps else []
         listed = ", ".join(filter(None, facts))

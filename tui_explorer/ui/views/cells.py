@@ -110,6 +110,8 @@ class CellPainter:
 
         if patch:
             texts, ink, paper = self._alone(patch.text[: self.width]), "bold background", patch.colour
+            if patch.amount is not None and (figure := _figure(patch.amount, min(self.width - 1, 5))):
+                texts[min(self._middle + 1, self.height - 1)] = figure
             if patch.stands_out:
                 ink, paper = f"bold reverse {patch.colour}", "background"
         elif agent and is_valued:

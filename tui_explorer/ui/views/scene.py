@@ -22,6 +22,7 @@ class Patch(NamedTuple):
     text: str
     colour: str
     stands_out: bool = False  # even where there is no colour
+    amount: float | None = None  # shown under the text, or else in its place
 
 
 @dataclass(frozen=True)

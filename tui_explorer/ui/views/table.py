@@ -23,6 +23,7 @@ class TableView:
     minus: Agent | None = None  # show the differences from this table
     scale: float | None = None  # show the values times this, in whole numbers
     corner: str = "state"
+    is_wrong: bool = False  # the lit entry is not what it should be
     starred: bool = True  # mark each row's best
 
     def paint(self, canvas: Canvas) -> list[Line]:
@@ -77,7 +78,13 @@ class TableView:
                 text = f"*{digits}" if is_best and value > -np.inf else digits
                 role = "success" if is_best else "" if is_seen else "faint"
                 if (state, action) == self.lit:
-                    role = FLASH if is_flashing else "bold reverse text"
+                    role = (
+                        "bold reverse error"
+                        if self.is_wrong
+                        else FLASH
+                        if is_flashing
+                        else "bold reverse text"
+                    )
                 line.append((text.rjust(width), role + paper))
             if has_visits and agent.visits is not None:
                 line.append((short_count(int(agent.visits[state].sum())).rjust(7), "muted" + paper))

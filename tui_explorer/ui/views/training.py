@@ -105,19 +105,19 @@ class TrainingView:
     def _row(self, worker: int, snapshot: Snapshot, width: int) -> Line:
         settings = snapshot.agent.settings
         name = settings.algorithm if settings else "table"
-        facts = f" {_status(snapshot):<8} ε {_rate(snapshot.epsilon)}"
+        facts = f" {_status(snapshot):<8} {_exploring(snapshot)}"
         if snapshot.status == "loaded":
             facts = " loaded"
         if settings and width > 70:
             greedy = "" if snapshot.greedy_score is None else f"  greedy {number(snapshot.greedy_score)}"
             alpha = snapshot.update.alpha if snapshot.update else settings.alpha
             facts = f"{facts}  α {alpha:.2g}  γ {settings.gamma:.8g}  seed {settings.seed}{greedy}".ljust(62)
-        room = max(min(width - len(facts) - 20, 40), 4)
+        room = max(min(width - len(facts) - 6 - max(len(name), 14), 40), 4)
         progress = bar(snapshot.progress, room, colour_of(worker))
         return [self._badge(worker), (f" {name:<14} ", ""), *progress, (facts, "muted")]
 
     def _tabs(self, width: int) -> Line:
-        epsilon = f" ε {_rate(dict(self.workers)[self.selected].epsilon)}"
+        epsilon = f" {_exploring(dict(self.workers)[self.selected])}"
         room = (width - len(epsilon)) // len(self.workers)
         line: Line = []
         for worker, snapshot in self.workers:
@@ -131,8 +131,10 @@ class TrainingView:
         return f"{worker:^3}", f"bold {colour_of(worker)}" + (" reverse" if worker == self.selected else "")
 
 
-def _rate(rate: float) -> str:
-    return f"{rate:.4f}"[1:].rstrip("0") if 0 < rate < 0.01 else f"{rate:.2f}"
+def _exploring(snapshot: Snapshot) -> str:
+    rate, settings = snapshot.exploring, snapshot.agent.settings
+    digits = f"{rate:.4f}"[1:].rstrip("0") if 0 < rate < 0.01 else f"{rate:.2f}"
+    return f"{settings.explorer.symbol if settings else 'ε'} {digits}"
 
 
 def _status(snapshot: Snapshot) -> str:

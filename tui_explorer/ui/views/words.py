@@ -25,6 +25,9 @@ def account(review: Review) -> str:
 
 def arithmetic(update: Update, places: int = 3) -> str:
     """The right-hand side of the update rule, with its numbers filled in."""
+    if update.returned is not None:
+        error = f"{number(update.returned, places)} - {operand(update.old, places)}"
+        return f"{number(update.old, places)} + {update.alpha:.3g}×({error})"
     future = (
         f"{'-' if update.gamma < 0 else '+'} {number(abs(update.gamma), 6)}×{operand(update.future, places)}"
     )
@@ -37,9 +40,11 @@ def entry_name(level: Level, state: int, action: int, table: str = "Q") -> str:
 
 
 def brief_update(level: Level, update: Update) -> list[Line]:
-    name = entry_name(level, update.state, update.action)
+    if not update.changed:
+        return [[("This move changed nothing yet.", "muted")]]
+    name = entry_name(level, *update.changed)
     old, new = number(update.old, 2), number(update.new, 2)
-    target = number(update.reward + update.gamma * update.future, 2)
+    target = number(update.target, 2)
     shorter = f"= {old} + {update.alpha:.2g}×({target} - {operand(update.old, 2)})"
     return [
         Unbroken(f"{name} = {new}", f"Q = {new}", role="muted"),

@@ -2,8 +2,10 @@
 
 from functools import partial
 
+from msgspec import UNSET
+
 from tui_explorer.missions.kinds.repair import Repair
-from tui_explorer.text import number
+from tui_explorer.text import number, percent
 from tui_explorer.ui.commands import Command, forward
 from tui_explorer.ui.screens.missions.base import ALWAYS, walk_in_words
 from tui_explorer.ui.screens.missions.watched import CHOOSE, RUN, WatchedMission
@@ -32,6 +34,8 @@ class RepairScreen(WatchedMission[Repair]):
             return choices
         seen = f"{int(trial.agent.seen.sum())} of {len(play.level.model.playable_states)} cells"
         life = f"In training it has moved from {seen}, and averaged {number(trial.training_score, 1)}."
+        if play.spec.aim.training_success is not UNSET:
+            life = f"In training, {percent(round(trial.training_success, 2))} of its games reached the goal."
         return [[(walk_in_words(self.walk), AGENT)], [(life, AGENT)], *choices]
 
     def status(self) -> str:

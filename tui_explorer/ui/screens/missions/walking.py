@@ -14,6 +14,7 @@ from tui_explorer.ui.screens.missions.base import ALWAYS, GO_ON, MissionScreen
 from tui_explorer.ui.screens.review import ReviewScreen
 from tui_explorer.ui.views import words
 from tui_explorer.ui.views.canvas import AGENT, YOU, Line, View, bar
+from tui_explorer.ui.views.ideas import spot_patches
 from tui_explorer.ui.views.mission import Room, ladder
 from tui_explorer.ui.views.scene import Scene
 from tui_explorer.world.game import Game
@@ -73,8 +74,15 @@ class CoachScreen(MissionScreen[Coach]):
     def picture(self) -> View:
         play, update = self.play, self.play.run.last_update()
         you = None if play.outcome else play.state
+        patches = spot_patches(play.level, [] if play.outcome else play.run.spots())
         return self.board(
-            Scene(play.level, you=you, agent=play.run.agent(), lit=update.state if update else None)
+            Scene(
+                play.level,
+                you=you,
+                agent=play.run.agent(),
+                lit=update.state if update else None,
+                patches=patches,
+            )
         )
 
     def foot(self) -> list[Line]:
@@ -86,6 +94,11 @@ class CoachScreen(MissionScreen[Coach]):
         ]
         if not (update := play.run.last_update()):
             return [count]
+        if play.run.settings.method.picture:
+            if update.target == update.old:
+                return [count, [("No surprise, so nothing is learned. The trace behind you fades.", "muted")]]
+            shared = f"A surprise of {signed(update.target - update.old)} is shared along the trace."
+            return [count, [(shared, "success")]]
         move = f"Moving {play.level.model.actions[update.action]} from there"
         if update.new == update.old:
             return [count, [(f"Nothing new. {move} is still worth {number(update.new, 2)}.", "muted")]]

@@ -1,0 +1,1 @@
+"""A student's own learner: running it, and checking it. Only the command line ever names one."""
