@@ -3,7 +3,7 @@ BIN := .venv/bin
 
 .PHONY: run test lint bench screenshots stress docs
 
-run: .venv/installed-ml
+run: .venv/installed-all
 	@$(BIN)/tui-explorer $(ARGS)
 
 test: .venv/installed-dev

@@ -54,10 +54,10 @@ SHOTS = {
         "four-by-four --fog --seed 2", "right down enter down down down enter down down right right @done"
     ),
     "step": Shot("first-steps --seed 7", "n @steer f n n"),
-    "learner": Shot("first-steps --seed 7 --learner {home}/mine.py", "@worked n @steer f @differ"),
+    "learner": Shot("first-steps --seed 7 --learner {home}/mine.py", "@tells n @steer f @differ"),
     "quiz": Shot("textbook --seed 2", "f t @done z @answer 1/2 enter"),
     "sweep": Shot("cliff --seed 1", "X @algorithm enter @400_of right right"),
-    "iteration": Shot("book-grid --seed 1", "i n n n @sweep_3"),
+    "planning": Shot("textbook --seed 1", "i @best_moves down down left left left @Settled ~1"),
     "rooms": Shot("rooms --seed 2", "f t @done m", (100, 34)),
     "nim": Shot("nim --seed 1", "f t @done g down right"),
     "editor": Shot("textbook --seed 1", "E @Tiles - - - - right"),

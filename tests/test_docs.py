@@ -41,7 +41,7 @@ def test_commands(block, tmp_path):
         "$ ", ""
     )
     result = subprocess.run(["bash", "-ec", script], cwd=tmp_path, capture_output=True, text=True)
-    assert (result.returncode, result.stderr) == (0, "")
+    assert (result.returncode, re.sub("Note: .*\n", "", result.stderr)) == (0, "")
 
 
 @pytest.mark.parametrize("block", blocks("python"))

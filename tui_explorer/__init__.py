@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from tui_explorer.errors import ExplorerError
 
 if TYPE_CHECKING:
-    from tui_explorer.api import evaluate, load_agent, review, solve, sweep, train
+    from tui_explorer.api import evaluate, load_agent, review, solve, sweep, train, what_if
     from tui_explorer.storage.agents import save_agent
     from tui_explorer.storage.catalogue import load_level
 
@@ -21,6 +21,7 @@ __all__ = [
     "solve",
     "sweep",
     "train",
+    "what_if",
 ]
 logging.getLogger(__name__).addHandler(logging.NullHandler())  # or it would print over the game
 HOMES = {"save_agent": "storage.agents", "load_level": "storage.catalogue"}

@@ -1,11 +1,14 @@
 """What the command line does, as functions. LEVEL is a Level, an id or a path."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, Literal
 
+from msgspec import Meta, Struct
+
+from tui_explorer import forms
 from tui_explorer.coaching import appraisal
 from tui_explorer.coaching.advice import Advice, advise
 from tui_explorer.coaching.review import Review, review_game
@@ -13,19 +16,23 @@ from tui_explorer.errors import ExplorerError
 from tui_explorer.experiments.reports import sweep_summary
 from tui_explorer.experiments.runners import all_cores, on_threads
 from tui_explorer.experiments.sweep import DEFAULT_SEEDS, Sweep
+from tui_explorer.planning import exercises
 from tui_explorer.planning.solver import Solver
 from tui_explorer.progress import Progress, ignore
 from tui_explorer.storage import agents
 from tui_explorer.storage.catalogue import load_level
+from tui_explorer.storage.policies import read_policy
 from tui_explorer.training.agent import Agent
 from tui_explorer.training.run import Curve, Run
 from tui_explorer.training.settings import resolve
 from tui_explorer.training.table_fit import DOUBTFUL, other_order
+from tui_explorer.world import level_file
 from tui_explorer.world.game import Game, read_moves
 from tui_explorer.world.level import Level
 from tui_explorer.world.options import Changes, Options
 
 LevelLike = Level | str | Path
+MOST_KEPT = 2_000_000  # entries, over the rounds of policy iteration
 
 
 @dataclass(frozen=True)
@@ -33,6 +40,13 @@ class Solved:
     par: float
     gamma: float
     agent: Agent
+    # Of policy iteration: each round's values and next policy, unless too large to keep, and the moves changed.
+    rounds: Sequence[tuple[Agent | None, int]] = ()
+
+
+class Question(Struct):
+    sweeps: Annotated[int, Meta(ge=0, le=10**6)] | None
+    method: Literal["value-iteration", "policy-iteration"]
 
 
 @dataclass(frozen=True)
@@ -84,11 +98,44 @@ def _named(options: dict[str, Any]) -> dict[str, Any]:
     return {name.removesuffix("_"): value for name, value in options.items()}
 
 
-def solve(level: LevelLike, gamma: float | str | None = None, progress: Progress = ignore) -> Solved:
-    """Par, and the optimal table for `gamma`, which defaults to the learner's."""
+def what_if(
+    level: LevelLike, slip: float | str | None = None, step_reward: float | str | None = None
+) -> Level:
+    """The level with these rules in place of its own."""
+    return level_file.what_if(as_level(level), slip, step_reward)
+
+
+def solve(
+    level: LevelLike,
+    gamma: float | str | None = None,
+    progress: Progress = ignore,
+    *,
+    sweeps: int | str | None = None,
+    policy: str | Path | None = None,
+    method: str | None = None,
+    actions: str | None = None,
+) -> Solved:
+    """Par, and the optimal table for `gamma`, which defaults to the learner's. The rest are as `solve`'s flags."""
     solver = Solver(level := as_level(level), progress)
     discount = resolve(level, Options.of(gamma=gamma)).gamma
-    agent = solver.optimal_agent(discount)
+    asked = forms.convert({"sweeps": sweeps, "method": method or "value-iteration"}, Question)
+    odds = read_policy(policy, level, actions) if policy else None
+    if asked.method == "policy-iteration":
+        if asked.sweeps is not None:
+            raise ExplorerError("policy iteration has rounds, and shows them all", "Leave out --sweeps.")
+        rounds = list[tuple[Agent | None, int]]()
+        first = exercises.random_odds(level.model) if odds is None else odds
+        for agent, changed in exercises.policy_iteration(solver, discount, first):
+            rounds.append((agent if len(rounds) * agent.q.size < MOST_KEPT else None, changed))
+        return Solved(solver.par, discount, agent, rounds)
+    if asked.sweeps is not None:
+        agent = exercises.after_sweeps(solver, discount, asked.sweeps, odds)
+    else:
+        agent = (
+            solver.optimal_agent(discount) if odds is None else exercises.evaluated(solver, discount, odds)
+        )
+    if odds is not None and (odds.max(axis=1)[level.model.playable] == 1).all():
+        agent = replace(agent, chosen=odds.argmax(axis=1), follows_policy=True)
     return Solved(solver.par, discount, agent)
 
 
@@ -109,7 +156,7 @@ def train(level: LevelLike, progress: Progress = ignore, **options: Any) -> Trai
         run.seconds,
         run.training_score,
         run.curve(),
-        settings.command(level.id),
+        settings.command(level.id) + level.flags,
         partial(advise, run, solver, asked),
     )
 

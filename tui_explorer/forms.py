@@ -13,6 +13,9 @@ from tui_explorer.errors import ExplorerError, located, suggest
 
 Form = TypeVar("Form")
 OTHER_NAMES = {"learning_rate": "alpha", "lr": "alpha", "discount": "gamma"}
+NOT_EFFECTS = {"start": "A start needs no effect: put S on the map."} | dict.fromkeys(
+    ("goal", "terminal", "pit"), 'Write effect = "end".'
+)
 SHAPES: dict[type, type] = {
     inspect.ListType: list,
     inspect.DictType: dict,
@@ -101,10 +104,13 @@ def _checked(value: object, kind: inspect.Type) -> object:
             )
             return [_checked_at(f"item {index}", item, inner) for index, item in items]
         case inspect.LiteralType(values=words):
-            word = str(value).strip().lower().replace("_", "-")
-            if word not in words:
-                raise ExplorerError(f"unknown value '{value}'", suggest(word, map(str, words)))
-            return word
+            word, known = key_name(str(value)), {key_name(str(each)): each for each in words}
+            if word not in known:
+                cure = NOT_EFFECTS.get(word) if "restart" in words else None
+                raise ExplorerError(
+                    f"unknown value '{value}'", cure or suggest(word.replace("_", "-"), map(str, words))
+                )
+            return known[word]
         case inspect.FloatType() | inspect.IntType():
             return _checked_number(value, kind)
         case inspect.StrType():  # TOML makes text of the 2 in [states.2], so `to = 2` must match it

@@ -63,6 +63,8 @@ def test_any_right_way_passes(written, text):
         ),
         (RIGHT.replace(" - q[state, action]", ""), "missing-old-value"),
         (RIGHT.replace("+=", "="), "missing-old-value"),
+        (with_max("max(-999, *q[next_state])"), "max-from-zero"),
+        (RIGHT.replace("alpha *", "0.1 *").replace("gamma *", "0.9 *"), "fixed-rate fixed-rate"),
         (RIGHT.replace("gamma * ", ""), "missing-gamma"),
         (RIGHT.replace("alpha * ", ""), "missing-alpha"),
         (updating(FUTURE + "q[s, a] += gamma * (r + alpha * f - q[s, a])"), "alpha-gamma-swapped"),
@@ -160,9 +162,11 @@ def test_the_algorithm_can_be_demanded(written):
     assert [each["id"] for each in faults(written(RIGHT), "--algorithm", "sarsa")] == ["arguments"]
 
 
-@pytest.mark.parametrize(("text", "score"), [(RIGHT, 5), (with_max("0"), 0)])
+@pytest.mark.parametrize(("text", "score"), [(RIGHT, 5), (with_max("0"), 0), (None, 0)])
 def test_gradescope(written, text, score):
-    path = written(text)
+    path = written(text or "")
+    if text is None:
+        path.write_text(RIGHT, "utf-16")
     cli("learner", "check", path, "--format", "gradescope", "--points", 5, "--output", "results.json")
     (test,) = json.loads(path.with_name("results.json").read_text())["tests"]
     assert (test["score"], test["max_score"]) == (score, 5)

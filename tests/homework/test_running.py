@@ -65,6 +65,29 @@ def test_a_bug_is_not_blamed_on_the_settings(written):
     assert "best action's number" in trained["diagnosis"] and trained["advice"] is None
 
 
+def test_a_fault_is_told_even_at_par_and_choose_is_never_passed_off_as_softmax(written):
+    assert (
+        "past an ending"
+        in cli(
+            "train", "cliff", "--learner", written(RIGHT.replace("0.0 if done else ", "")), "--steps", 1
+        ).output
+    )
+    assert "take the place of softmax" in refusal(
+        "train", "cliff", "--learner", written(RIGHT + CHOOSE), "--exploration", "softmax"
+    )
+
+
+def test_saving_a_file_that_it_imports_counts_as_a_save(written):
+    helper = (path := written("from my_helper import best\n" + with_max("best(q[next_state])"))).with_name(
+        "my_helper.py"
+    )
+    helper.write_text("best = max")
+    learner = LearnerFile(path)
+    assert not learner.draft.faults and not learner.was_saved()
+    helper.write_text("best = min ")
+    assert learner.was_saved() and learner.draft.faults[0].kind == "min-for-max"
+
+
 def test_a_debugger_works_and_prints_stay_out_of_the_json(written):
     path = written(RIGHT + "    print('hello')\n    breakpoint()\n")
     command = [*GAME, "train", "cliff", "--learner", path, "--steps", "1", "--json"]

@@ -26,7 +26,7 @@ async def test_a_sweep_fills_in_and_a_cell_opens_its_agent(player, home):
 async def test_value_iteration_sweep_by_sweep(player):
     async with running(player, "book-grid") as app:
         await app.press("i n n")
-        assert app.app.screen.agent.by_name()["values"]["0,2"] == pytest.approx(0.72)
+        assert app.app.screen.plan.agent.by_name()["values"]["0,2"] == pytest.approx(0.72)
         await app.press("n")
         assert "After sweep 3" in app.text
         assert "0.78" in app.text

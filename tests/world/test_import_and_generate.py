@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 from tests.helpers import cli, grid, refusal
 from tui_explorer import ExplorerError, solve
+from tui_explorer.imports import import_level
 from tui_explorer.world.generators import GENERATORS, generate
 from tui_explorer.world.grid import GridLevel
-from tui_explorer.world.importers import import_level
 from tui_explorer.world.level_file import parse_level
 
 FILES = {
@@ -79,10 +79,10 @@ def test_bad_places(tmp_path, flags, words):
 @given(st.sampled_from(list(FILES)), st.integers(0, 90), st.integers(0, 5), st.text(max_size=4))
 def test_any_edit_gives_a_level_or_a_message(tmp_path, kind, start, cut, typed):
     (path := tmp_path / "in").write_text(FILES[kind] + "\n" * cut)
-    assert import_level(path, kind, *FLAGS.get(kind, ())[1::2]).model.has_goal
+    assert import_level(path, kind, *FLAGS.get(kind, ())[1::2])[0].model.has_goal
     path.write_text(FILES[kind][:start] + typed + FILES[kind][start + cut :])
     with suppress(ExplorerError):
-        assert import_level(path, kind, *FLAGS.get(kind, ())[1::2]).model.has_goal
+        assert import_level(path, kind, *FLAGS.get(kind, ())[1::2])[0].model.has_goal
 
 
 @given(st.sampled_from(list(GENERATORS)), st.integers(4, 30), st.integers(0, 10**6))

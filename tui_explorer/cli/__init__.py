@@ -17,7 +17,9 @@ from tui_explorer.cli import (
     missions,
     people,
     play,
+    replay,
     scores,
+    solve,
     sweep,
 )
 from tui_explorer.errors import ExplorerError, suggest
@@ -58,6 +60,8 @@ for command in (
     *play.COMMANDS,
     *missions.COMMANDS,
     *levels.COMMANDS,
+    solve.solve,
+    replay.replay,
     *learn.COMMANDS,
     sweep.sweep,
     homework.learner,

@@ -3,7 +3,7 @@
 import numpy as np
 
 from tui_explorer.cli.output import echo, echo_table
-from tui_explorer.text import counted, fitted
+from tui_explorer.text import counted, fitted, plain
 from tui_explorer.training.agent import Agent
 from tui_explorer.world.grid import ARROWS, GridLevel
 
@@ -11,11 +11,11 @@ MOST_ROWS = 120
 MOST_COLUMNS_WITH_VALUES = 14
 
 
-def echo_agent(agent: Agent) -> None:
+def echo_agent(agent: Agent, arrows: str = "Policy", values: str = "Values") -> None:
     level = agent.level
     echo()
     if isinstance(level, GridLevel) and max(level.height, level.width) <= MOST_ROWS:
-        _echo_maps(agent, level)
+        _echo_maps(agent, level, arrows, values)
         return
     states = level.model.playable_states
     listed = states[: MOST_ROWS // 4].tolist()
@@ -27,11 +27,11 @@ def echo_agent(agent: Agent) -> None:
         echo(f"... and {counted(len(states) - len(listed), 'more state')}: --json has them all.")
 
 
-def _echo_maps(agent: Agent, level: GridLevel) -> None:
+def _echo_maps(agent: Agent, level: GridLevel, title: str, values_title: str) -> None:
     states = level.states_like(int(level.model.starts[0]), slice(None), slice(None))
     has_value = (states >= 0) & agent.seen[states]
     arrows = np.where(has_value, np.array(list(ARROWS))[agent.policy[states]], "·")
-    title = "Policy before anything is picked up" if level.pickups else "Policy"
+    title += " before anything is picked up" if level.pickups else ""
     echo(f"{title}, with the ghosts where they start" if level.ghosts else title)
     for symbols, row in zip(level.rows, arrows.tolist(), strict=True):
         marks = [
@@ -42,7 +42,7 @@ def _echo_maps(agent: Agent, level: GridLevel) -> None:
         ]
         echo("  " + (" " if level.width <= 39 else "").join(marks))
     if level.width <= MOST_COLUMNS_WITH_VALUES:
-        echo("\nValues")
+        echo(f"\n{plain(values_title)}")
         width = 6 if level.width > 9 else 7
         for symbols, row, known in zip(level.rows, agent.values[states].tolist(), has_value, strict=True):
             cells = zip(symbols, row, known, strict=True)

@@ -1,15 +1,25 @@
 """Commands for learning from examples."""
 
+from pathlib import Path
 from typing import Any
 
 import click
+from msgspec.structs import replace
 
 import tui_explorer
 from tui_explorer.cli.output import echo, echo_facts, echo_json, echo_table, json_flag, progress_bar
+from tui_explorer.errors import located
+
+ignore_option = click.option(
+    "--ignore", metavar="COLUMNS", help="A CSV's columns to leave out, with commas between."
+)
 
 
 @click.command()
-@click.argument("data", metavar="iris|digits|LEVEL")
+@click.argument("data", metavar="iris|digits|LEVEL|CSV")
+@click.option("--label", metavar="COLUMN", help="A CSV's column of classes.  [default: the last]")
+@ignore_option
+@click.option("--predict", metavar="VALUES", help="Also classify this example, learning from all the others.")
 @click.option("--model", metavar="NAME", help="knn, perceptron, svm, tree, bayes or vote.  [default: knn]")
 @click.option("-k", metavar="N", help="Neighbours.  [default: 5]")
 @click.option("--metric", metavar="NAME", help="euclidean, manhattan or cosine.")
@@ -30,9 +40,9 @@ from tui_explorer.cli.output import echo, echo_facts, echo_json, echo_table, jso
 def classify(data: str, teacher: str, compare: bool, as_json: bool, **options: Any) -> None:
     """Train a classifier, and test it. On a LEVEL, the examples are the moves of your stored games."""
     from tui_explorer import forms
-    from tui_explorer.examples import datasets, evaluation
+    from tui_explorer.examples import datasets, evaluation, spreadsheets
     from tui_explorer.examples.copycat import train_copycat
-    from tui_explorer.examples.models import ModelSpec
+    from tui_explorer.examples.models import ModelSpec, fit
     from tui_explorer.planning.solver import Solver
     from tui_explorer.storage.home import Home
     from tui_explorer.storage.scorebook import Scorebook
@@ -42,6 +52,11 @@ def classify(data: str, teacher: str, compare: bool, as_json: bool, **options: A
     with progress_bar("Fitting") as progress:
         if data.lower() in datasets.BUNDLED:
             report = evaluation.evaluate(spec, examples := datasets.bundled(data.lower()), method, progress)
+        elif spreadsheets.is_sheet(data):
+            examples = spreadsheets.read_examples(Path(data), options["label"], options["ignore"])
+            if not options["k"]:
+                spec = replace(spec, k=min(spec.k, max(len(examples.y) // 2, 1)))
+            report = evaluation.evaluate(spec, examples, method, progress)
         else:
             solver = Solver(level := tui_explorer.load_level(data), progress)
             games = (
@@ -56,6 +71,10 @@ def classify(data: str, teacher: str, compare: bool, as_json: bool, **options: A
                 "expected_score": train_copycat(solver, spec, examples, method.seed).expected_score,
                 "par": solver.par,
             }
+        if options["predict"]:
+            with located("--predict"):
+                (label,) = fit(spec, examples, method.seed).predict(examples.example(options["predict"]))
+            extra["predicted"] = examples.classes[label]
         curve = evaluation.fitting_curve(spec, examples, method, progress) if compare else []
         ranking = evaluation.hypotheses(examples, method.seed, progress) if compare else []
     scores = report.scores
@@ -89,20 +108,27 @@ def classify(data: str, teacher: str, compare: bool, as_json: bool, **options: A
 
 
 @click.command()
-@click.argument("data", metavar="iris|digits|LEVEL")
+@click.argument("data", metavar="iris|digits|LEVEL|CSV")
+@click.option("--label", metavar="COLUMN", help="A CSV's column of classes, which k-means must not see.")
+@ignore_option
 @click.option("-k", "groups", default="3", show_default=True, metavar="K", help="The number of clusters.")
 @click.option("--seed", default="0", show_default=True, metavar="N")
 @json_flag
-def cluster(data: str, groups: str, seed: str, as_json: bool) -> None:
+def cluster(data: str, groups: str, seed: str, label: str | None, ignore: str | None, as_json: bool) -> None:
     """Run k-means. On a LEVEL, it groups the states by position and by the value that an agent learns."""
     from tui_explorer import forms
-    from tui_explorer.examples import datasets, regions
+    from tui_explorer.examples import datasets, regions, spreadsheets
     from tui_explorer.world.options import Seed
 
     k, number, names = forms.convert(groups, regions.Groups, "k"), forms.convert(seed, Seed, "seed"), {}
     if data.lower() in datasets.BUNDLED:
         examples = datasets.bundled(data.lower())
         found = regions.cluster(examples.x, list(examples.features), k, number)
+    elif spreadsheets.is_sheet(data):
+        examples = spreadsheets.read_examples(Path(data), label, ignore, needs_label=False)
+        found = regions.cluster(examples.x, list(examples.features), k, number)
+        for note in examples.notes:
+            click.echo(note, err=True)
     else:
         datasets.features_of(level := tui_explorer.load_level(data))  # refuses a large level before training
         with progress_bar("Training") as progress:

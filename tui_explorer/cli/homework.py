@@ -43,6 +43,13 @@ def named_learner(
     )
 
 
+def warn_of_faults(own: "LearnerFile | None") -> None:
+    """A wrong learner may well reach par. A crash here would have shown in the run, or is a breakpoint."""
+    for fault in own.draft.faults[:1] if own else ():
+        if fault.kind != "crash":
+            click.echo(f"Note: {fault.sentence} `learner check` shows a case.", err=True)
+
+
 @click.group()
 def learner() -> None:
     """Write Q-learning yourself, and have it checked."""
@@ -83,10 +90,18 @@ def check(
 ) -> None:
     """Run it on small cases, and name the mistake that explains its numbers. Exits with 1 if there is one."""
     from tui_explorer.homework import learner_file
+    from tui_explorer.homework.faults import Fault
 
+    printed = list[str]()
     files.check_writable(output, replaces=lambda path: path.suffix.lower() == ".json")
-    faults = learner_file.check(learner_file.read_source(file), algorithm)
-    told = "\n\n".join(fault.message for fault in faults) or f"{file.name} is right in every case."
+    try:
+        source = learner_file.read_source(file)
+        faults = learner_file.check(source, algorithm, printed.append)
+    except ExplorerError as error:
+        if not site:
+            raise
+        faults = [Fault(*error.args, "unreadable")]  # an autograder must still report
+    told = "\n\n".join(fault.message for fault in faults) or learner_file.praise(source)
     result: object = {
         "passed": not faults,
         "faults": [{"id": each.kind, "message": each.message} for each in faults],
@@ -99,5 +114,8 @@ def check(
     elif as_json or site:
         echo_json(result)
     else:
-        echo(told)
+        echo(
+            told
+            + ("\n\nIts prints are left out here. They show in `train` and in the game." if printed else "")
+        )
     click.get_current_context().exit(1 if faults else 0)

@@ -1,7 +1,8 @@
 """Commands about levels."""
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -115,16 +116,27 @@ def _check_labs(typed: str, as_json: bool) -> None:
 
 
 @click.command("import")
-@click.argument("file", type=Path)
-@click.option("--from", "kind", required=True, metavar="FORMAT", help="cs188, cs50 or movingai.")
-@click.option("--start", metavar="R,C", help="Where the robot starts; movingai maps need it.")
-@click.option("--goal", metavar="R,C", help="Where the goal is; movingai maps need it.")
+@click.argument("source", metavar="FILE|ENV_ID")
+@click.option(
+    "--from",
+    "kind",
+    required=True,
+    metavar="FORMAT",
+    help="cs188, cs50, movingai, pacman, digits, matrix, mdptoolbox or gymnasium.",
+)
+@click.option("--start", metavar="R,C", help="Where the robot starts: a cell, or a state's name.")
+@click.option("--goal", metavar="R,C", help="Where the goal is.")
+@click.option("--legend", metavar="0=wall,...", help="What the digits mean: a tile's name, or a reward.")
+@click.option("--option", "options", multiple=True, metavar="KEY=VALUE", help="For gymnasium.make.")
 @output_option
-def import_map(file: Path, kind: str, start: str | None, goal: str | None, output: Path | None) -> None:
-    """Print another tool's map as a level."""
-    from tui_explorer.world.importers import import_level
+def import_map(source: str, kind: str, output: Path | None, **terms: Any) -> None:
+    """Print another tool's world as a level, and say what it could not keep."""
+    from tui_explorer.imports import import_level
 
-    put_level(import_level(file, kind, start, goal).spec, output)
+    level, notes = import_level(source, kind, **terms)
+    put_level(level.spec, output, notes)
+    for note in notes:
+        click.echo(f"Note: {note}", err=True)
 
 
 @click.command()
@@ -139,15 +151,18 @@ def generate(kind: str, size: int, seed: int, output: Path | None) -> None:
     put_level(generators.generate(kind.lower(), size, seed), output)
 
 
-def put_level(spec: "Spec", output: Path | None) -> None:
+def put_level(spec: "Spec", output: Path | None, notes: Sequence[str] = ()) -> None:
     from tui_explorer.world.level import to_toml
     from tui_explorer.world.level_file import is_level_file
 
+    text = "".join(f"# {note}\n" for note in notes) + to_toml(spec)
+    if len(text) > files.MAX_TEXT_BYTES:
+        raise ExplorerError("the level would be over 16 MB, which is the limit", "Use a smaller world.")
     if output:
         files.check_writable(output, replaces=is_level_file)
-        files.write_text(output, to_toml(spec))
+        files.write_text(output, text)
     else:
-        click.echo(to_toml(spec).encode(), nl=False)
+        click.echo(text.encode(), nl=False)
 
 
 COMMANDS = (levels, check, import_map, generate)

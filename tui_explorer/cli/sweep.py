@@ -8,8 +8,8 @@ import click
 
 import tui_explorer
 from tui_explorer import files
-from tui_explorer.cli.homework import learner_options, named_learner
-from tui_explorer.cli.learn import TrainingCommand
+from tui_explorer.cli.homework import learner_options, named_learner, warn_of_faults
+from tui_explorer.cli.learn import TrainingCommand, figure_for, plot_option, what_if_options
 from tui_explorer.cli.output import echo, echo_json, echo_table, json_flag, progress_bar
 from tui_explorer.errors import ExplorerError
 
@@ -26,6 +26,8 @@ INTERRUPTED = 130
 )
 @click.option("--until-par", is_flag=True, help="End each run once its greedy policy is at par.")
 @learner_options
+@what_if_options
+@plot_option
 @click.option("--jobs", type=click.IntRange(1, 1024), help="Cores to use.  [default: all]")
 @click.option("--dask", "address", metavar="ADDRESS", help="Run on this Dask scheduler's cluster.")
 @click.option("--csv", "runs_file", type=Path, metavar="FILE", help="Write a row for each run.")
@@ -42,13 +44,16 @@ def sweep(
     """
     from tui_explorer.experiments import cluster, reports, runners
     from tui_explorer.experiments.sweep import Sweep
+    from tui_explorer.planning.solver import Solver
 
     files.check_writable(runs_file, curves_file)
     if own := named_learner(learner, compiles):
         if address:
             raise ExplorerError("a learner's code runs only on this machine", "Leave out --dask.")
         options["algorithm"] = ",".join(filter(None, (own.name, options["algorithm"])))
-    planned = Sweep(tui_explorer.load_level(level), options, seeds, until_par)
+    figures = figure_for(plot := options.pop("plot"))
+    world = tui_explorer.what_if(level, options.pop("slip"), options.pop("step_reward"))
+    planned = Sweep(world, options, seeds, until_par)
     jobs = min(jobs or runners.all_cores(), planned.runs)
     if not address:
         planned.check_memory(jobs)
@@ -71,9 +76,13 @@ def sweep(
         signal.signal(signal.SIGTERM, usual)
     if planned.finished:
         _print(planned, as_json)
+        warn_of_faults(own)
         for path, sheet in ((runs_file, reports.sweep_runs), (curves_file, reports.sweep_curves)):
             if path:
                 sheet(planned).save(path)
+        if figures:
+            par = None if world.model.two_player else Solver(world).par
+            figures.save(figures.sweep_figure(planned, par), plot)
         if failure:
             click.echo(f"Stopped after {planned.finished:,} of {planned.runs:,} runs.", err=True)
     if failure:

@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 from sklearn.datasets import load_digits, load_iris
 
-from tui_explorer.errors import ExplorerError
+from tui_explorer.errors import ExplorerError, suggest
 from tui_explorer.planning.perfect import PerfectPlayer
 from tui_explorer.planning.solver import Solver
+from tui_explorer.sheets import is_number
 from tui_explorer.world.game import Game
 from tui_explorer.world.grid import GridLevel
 from tui_explorer.world.level import Level
@@ -23,6 +25,22 @@ PERFECT_GAMES = 20
 MOST_NAMED_STATES = 64
 
 
+class Column(NamedTuple):
+    """Of a spreadsheet. Numbers are one feature, and each category is a feature of 0 or 1."""
+
+    name: str
+    categories: list[str]
+
+    @property
+    def features(self) -> list[str]:
+        return [f"{self.name} = {each}" for each in self.categories] or [self.name]
+
+    def encoded(self, cells: Sequence[str]) -> Floats:
+        if not self.categories:
+            return np.array(cells, float)[:, None]
+        return np.asarray(np.array(cells)[:, None] == np.array(self.categories), float)
+
+
 @dataclass(frozen=True, eq=False)
 class Dataset:
     x: Floats  # examples × features
@@ -31,6 +49,26 @@ class Dataset:
     classes: Sequence[str]
     games: Ints | None = None  # which game each example is from
     states: Ints | None = None
+    columns: Sequence[Column] = ()  # if it is from a spreadsheet
+    notes: Sequence[str] = ()
+
+    def example(self, typed: str) -> Floats:
+        """One more, from its values with commas between."""
+        columns = self.columns or [Column(name, []) for name in self.features]
+        if len(cells := [cell.strip() for cell in typed.split(",")]) != len(columns):
+            raise ExplorerError(
+                f"it has {len(cells)} values", f"Give {', '.join(each.name for each in columns)}."
+            )
+        for place, (column, cell) in enumerate(zip(columns, cells, strict=True)):
+            known = {name.casefold(): name for name in column.categories}
+            if not (cell.casefold() in known if known else is_number(cell) and abs(float(cell)) < 1e30):
+                raise ExplorerError(
+                    f"'{cell}' does not fit",
+                    suggest(cell, column.categories) if known else "Give a number.",
+                    column.name,
+                )
+            cells[place] = known.get(cell.casefold(), cell)
+        return np.hstack([column.encoded([cell]) for column, cell in zip(columns, cells, strict=True)])
 
     def part(self, rows: Ints) -> "Dataset":
         games = None if self.games is None else self.games[rows]

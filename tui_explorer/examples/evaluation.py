@@ -106,7 +106,9 @@ def evaluate(spec: ModelSpec, data: Dataset, method: Method, progress: Progress 
         on_training.append(model.score(training.x, training.y))
         progress(count / len(parts))
     scores = score(np.concatenate(true), np.concatenate(predicted), list(data.classes), method)
-    return Report(scores, float(np.mean(on_training)), describe(model, training))
+    if data.columns:  # the tree that an exercise asks for is that of the whole table
+        model = fit(spec, training := data, method.seed)
+    return Report(scores, float(np.mean(on_training)), [*data.notes, *describe(model, training)])
 
 
 def fitting_curve(spec: ModelSpec, data: Dataset, method: Method, progress: Progress = ignore) -> list[Trial]:

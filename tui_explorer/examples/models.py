@@ -11,7 +11,13 @@ from msgspec.structs import replace
 from sklearn.dummy import DummyClassifier
 from sklearn.ensemble import VotingClassifier
 from sklearn.linear_model import Perceptron
-from sklearn.model_selection import GroupKFold, GroupShuffleSplit, StratifiedKFold, StratifiedShuffleSplit
+from sklearn.model_selection import (
+    GroupKFold,
+    GroupShuffleSplit,
+    KFold,
+    StratifiedKFold,
+    StratifiedShuffleSplit,
+)
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
@@ -20,6 +26,7 @@ from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
 from tui_explorer.errors import ExplorerError
+from tui_explorer.examples.category_tree import CategoryTree
 from tui_explorer.examples.datasets import Dataset
 from tui_explorer.text import counted
 from tui_explorer.world.model import Ints
@@ -40,6 +47,7 @@ CHOICES = {
 PASSES = 200
 HARD = 1e6  # the price of a margin violation that stands in for "never"
 VOTERS = 3
+FEW_EXAMPLES = 40  # a quarter of these would be no test
 
 
 class ModelSpec(Struct, frozen=True):
@@ -94,6 +102,8 @@ def fit(spec: ModelSpec, data: Dataset, seed: int) -> Any:
         raise ExplorerError(problem, "Lower k, or add examples.")
     if len(set(data.y.tolist())) < 2 or not np.ptp(data.x, axis=0).any():  # a small fold may be like this
         return DummyClassifier().fit(data.x, data.y)
+    if spec.model == "tree" and data.columns:
+        return CategoryTree(data, spec.depth)
     if spec.model == "vote":
         voters = [(each.model, _build(each, seed % 2**32)) for each in _best_voters(spec, data, seed)]
         return VotingClassifier(voters).fit(data.x, data.y)
@@ -120,6 +130,15 @@ def _best_voters(spec: ModelSpec, data: Dataset, seed: int) -> list[ModelSpec]:
 def splits(data: Dataset, folds: int | None, seed: int) -> list[tuple[Ints, Ints]]:
     """Training and test rows: 75/25, or k folds. A game's moves stay together, as they are much alike."""
     seed %= 2**32
+    is_few = len(data.y) <= FEW_EXAMPLES
+    if data.columns and (
+        is_few or np.bincount(data.y).min() < (folds or 4)
+    ):  # classes cannot be shared evenly
+        if (folds or 2) > len(data.y):
+            raise ExplorerError(f"{folds or 2} folds need that many examples", "Use fewer folds.")
+        return list(
+            KFold(folds or (len(data.y) if is_few else 4), shuffle=True, random_state=seed).split(data.x)
+        )
     if data.games is None:
         if folds and folds > (fewest := int(np.bincount(data.y).min())):
             raise ExplorerError(
@@ -145,6 +164,8 @@ def splits(data: Dataset, folds: int | None, seed: int) -> list[tuple[Ints, Ints
 def size_of(model: Any) -> int:
     """How many numbers it has to remember."""
     core = model[-1] if hasattr(model, "steps") else model
+    if isinstance(core, CategoryTree):
+        return core.size
     if isinstance(core, KNeighborsClassifier):
         return int(core.n_samples_fit_ * (core.n_features_in_ + 1))
     if isinstance(core, DecisionTreeClassifier):
@@ -162,6 +183,8 @@ def describe(model: Any, data: Dataset) -> list[str]:
     """What can be said of a fitted model in words. A tree is drawn."""
     if isinstance(model, VotingClassifier):
         return [f"The voters are {', '.join(model.named_estimators_)}."]
+    if isinstance(model, CategoryTree):
+        return model.described()
     if isinstance(model, DecisionTreeClassifier):
         return list(_branches(model, data))
     if hasattr(model, "steps") and isinstance(model[-1], Perceptron) and model.score(data.x, data.y) < 1:

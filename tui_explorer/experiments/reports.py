@@ -34,7 +34,7 @@ def sweep_summary(sweep: Sweep) -> list[dict[str, object]]:
             entry |= {name: _finite(mean)} | (
                 {f"{name}_ci": _finite(margin)} if name.endswith("score") else {}
             )
-        summary.append(entry | {"command": settings.command(sweep.level.id)})
+        summary.append(entry | {"command": settings.command(sweep.level.id) + sweep.level.flags})
     return summary
 
 
@@ -63,9 +63,11 @@ def sweep_curves(sweep: Sweep) -> Sheet:
     rows = (
         [*_labels(sweep, settings).values(), *point]
         for settings, tally in _finished(sweep)
-        for point in zip(*(part.tolist() for part in tally.curve()), strict=True)
+        for point in zip(
+            *(part.tolist() for part in (*tally.curve(), tally.sums[2] / tally.count)), strict=True
+        )
     )
-    return Sheet((*_labels(sweep, sweep.settings[0]), "episode", "score", "score_ci"), rows)
+    return Sheet((*_labels(sweep, sweep.settings[0]), "episode", "score", "score_ci", "success"), rows)
 
 
 def _finished(sweep: Sweep) -> list[tuple[Settings, Tally]]:

@@ -51,7 +51,7 @@ class Tally:
     """Some runs of one setting."""
 
     batches: tuple[tuple[range, Floats], ...]  # seeds, and a row of SCORES for each
-    sums: Floats  # of the training curves and of their squares, as far as the shortest run got
+    sums: Floats  # of the training scores, their squares and the successes, as far as the shortest run got
 
     def __add__(self, other: "Tally") -> "Tally":
         points = min(self.sums.shape[1], other.sums.shape[1])
@@ -72,7 +72,7 @@ class Tally:
 
     def curve(self) -> tuple[Ints, Floats, Floats]:
         """Episodes, the mean training score there, and half the width of its interval."""
-        count, (total, squares) = self.count, self.sums
+        count, (total, squares, _) = self.count, self.sums
         variance = np.maximum(squares - total**2 / count, 0) / max(count - 1, 1)
         episodes = np.minimum(CURVE_ENDS[: len(total)], int(self.column("episodes").min()))
         return episodes, total / count, _margin(count) * np.sqrt(variance)
@@ -94,7 +94,7 @@ def run_batch(
     source: str, settings: Settings, seeds: range, heartbeat: Progress, until_par: bool = False
 ) -> Tally:
     """The job that executors are given."""
-    solver, rows, sums = _solver_of(source), [], np.zeros((2, len(CURVE_ENDS)))
+    solver, rows, sums = _solver_of(source), [], np.zeros((3, len(CURVE_ENDS)))
     for seed in seeds:
         seeded = settings.but(seed=seed)
         run = (
@@ -102,13 +102,13 @@ def run_batch(
             if until_par
             else Run(solver.level, seeded).finish(heartbeat)
         )
-        training, curve = run.training_score, run.curve().score
+        training, curve = run.training_score, run.curve()
         score, success, _ = solver.evaluate(run.policy())
         rows.append(
             (score, math.nan if training is None else training, success, run.steps, run.episodes, run.updates)
         )
-        sums = sums[:, : len(curve)]
-        sums += (curve[: sums.shape[1]], curve[: sums.shape[1]] ** 2)
+        sums = sums[:, : len(curve.score)]
+        sums += np.array([curve.score, curve.score**2, curve.success])[:, : sums.shape[1]]
     return Tally(((seeds, np.array(rows)),), sums.copy())
 
 
@@ -190,7 +190,7 @@ class Sweep:
 
     @property
     def command(self) -> str:
-        return self.command_for(self.level.id)
+        return self.command_for(self.level.id) + self.level.flags
 
     def command_for(self, level: str) -> str:
         lists = {name: ",".join(map(str, values)) for name, values in self.lists.items()}

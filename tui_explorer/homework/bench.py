@@ -12,7 +12,7 @@ import numpy as np
 
 from tui_explorer.algorithms import EXPLORATIONS
 from tui_explorer.algorithms.learner import NO_ACTION, Learner
-from tui_explorer.algorithms.registry import Algorithm
+from tui_explorer.algorithms.registry import USUAL_EXPLORATION, Algorithm
 from tui_explorer.compiler import Kernel
 from tui_explorer.homework import bridge
 from tui_explorer.homework.faults import Fault, Source, fault_from
@@ -31,6 +31,11 @@ class Bench:
 
     def __init__(self, source: Source, exploration: str, shape: Shape, seed: int) -> None:
         self._functions, self._exploration, self._shape = load(source, seed), exploration, shape
+        if self._functions.choose and exploration != USUAL_EXPLORATION:
+            place = self._functions.place_of("choose")
+            raise Fault(
+                f"choose would take the place of {exploration}", "Leave one of them out.", place, "arguments"
+            )
         self._call, self._rng = np.zeros(1, bridge.CALL), np.random.default_rng(seed)
 
     def _kernel(self, learn: Callable[..., Any], choose: Callable[..., Any], shape: Shape) -> Kernel:

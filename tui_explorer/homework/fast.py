@@ -98,6 +98,6 @@ def _choice(rng, among):  # type: ignore[no-untyped-def]
 def refusal(error: Exception, source: Source) -> Fault:
     lines = re.findall(rf'{re.escape(source.path.name)}", line (\d+)', str(error))
     line = int(lines[0]) if lines else None
-    cure = "Keep to numbers, loops and NumPy's plainer functions, or leave out --compile."
+    cure = "Keep to numbers, loops, plain NumPy and this file's own functions, or leave out --compile."
     quoted = [f"    {source.line(line)}"] if line else []
     return Fault("Numba cannot compile this", cure, source.place(line), "not-compiled", *quoted)

@@ -2,6 +2,7 @@
 
 import ast
 import ctypes
+import re
 import sys
 import textwrap
 import threading
@@ -38,14 +39,21 @@ def read_source(path: Path) -> Source:
     return Source(path.absolute(), textwrap.dedent(files.read_text(path, MOST_BYTES)))
 
 
-def check(source: Source, algorithm: str | None = None) -> list[Fault]:
+def check(source: Source, algorithm: str | None = None, hear: Callable[[str], object] = len) -> list[Fault]:
     sandbox = Sandbox.take()
     try:
-        faults: list[Fault] = sandbox.ask("check", source, algorithm, hear=len)
+        faults: list[Fault] = sandbox.ask("check", source, algorithm, hear=hear)
     except Fault as fault:
         return [fault]
     sandbox.release()
     return faults
+
+
+def praise(source: Source) -> str:
+    """It tells what was checked, so that a misnamed `choose` does not pass unseen."""
+    if re.search(r"^(def +)?choose\b", source.text, re.MULTILINE):
+        return f"{source.path.name}: update and choose are right in every case."
+    return f"{source.path.name}: update is right in every case. It has no function called choose, so ours is used."
 
 
 @dataclass(eq=False)
@@ -165,17 +173,22 @@ class LearnerFile:
         hear: Callable[[str], object] | None = None,
     ) -> None:
         self._path, self._terms = path, (str(path), compiles, is_apart or compiles, hear or self._keep)
-        self.name = plain(path.name.lower().replace("_", "-").replace(",", "-"), 40)
+        self.name = plain(path.name.replace(",", "-"), 40)
         self._printed: deque[str] = deque([""], KEPT_LINES + 1)
-        self._stamp, self.said = self._saved_at(), 0  # the second counts characters
+        self.said, self._helpers = 0, list[Path]()  # the first counts characters
         self._adopt(read_source(path))
 
-    def _saved_at(self) -> tuple[int, int]:
+    def _saved_at(self) -> list[tuple[int, int]]:
+        """The time and the size of the file, and of those beside it that it imports."""
         with files.reporting("read", self._path):
-            return (status := self._path.stat()).st_mtime_ns, status.st_size
+            found = [each.stat() for each in (self._path, *filter(Path.exists, self._helpers))]
+        return [(status.st_mtime_ns, status.st_size) for status in found]
 
     def _adopt(self, source: Source) -> None:
         self.draft = Draft(source, *self._terms)
+        imported = re.findall(r"^\s*(?:import|from) +(\w+)", source.text, re.MULTILINE)
+        self._helpers = [source.path.with_name(f"{name[:100]}.py") for name in imported]
+        self._stamp = self._saved_at()
         like = ALGORITHMS["sarsa" if _is_sarsa(source) else "q-learning"]
         register(like._replace(name=self.name, learn=rest, author=self.draft, place=0))
 
@@ -185,7 +198,7 @@ class LearnerFile:
             stamp = self._saved_at()
         except ExplorerError:
             return False
-        if stamp == self._stamp or not stamp[1]:
+        if stamp == self._stamp or not stamp[0][1]:
             return False
         self._stamp = stamp
         self._adopt(read_source(self._path))

@@ -14,11 +14,20 @@ from tui_explorer.text import number
 from tui_explorer.world.model import Floats
 
 STATES, CASES = 7, 60
-OLD, WORTH = "The new value is a mix of the old one and the target.", "Ask what the robot can get from there."
+VERY_LOW = 37  # a case whose values are all far below 0
+FLOORS = (0, -1, -10, -100, -999, -1000)
+OLD, WORTH = (
+    "The new value is a mix of the old one and the target.",
+    "Ask what the rest of the game is worth from there.",
+)
+GIVEN = "Use the one that update is given."
 MISTAKES = {
     "swapped": Mistake(
         "alpha-gamma-swapped", "alpha and gamma are swapped", "Alpha sizes the step; gamma discounts."
     ),
+    "fixed alpha": Mistake("fixed-rate", "alpha is always 0.1", GIVEN),
+    "fixed gamma": Mistake("fixed-rate", "gamma is always 0.9", GIVEN),
+    "fixed gamma 0.99": Mistake("fixed-rate", "gamma is always 0.99", GIVEN),
     "no reward": Mistake(
         "missing-reward", "the reward is left out", "It is the only news that a move brings."
     ),
@@ -57,7 +66,12 @@ MISTAKES = {
     "max": Mistake(
         "max-in-sarsa", "it uses the best next action, as Q-learning does", "SARSA uses the one it will make."
     ),
-    "from zero": Mistake("max-from-zero", "its max starts from 0", "All of a state's values can be below 0."),
+    **{
+        f"from {floor}": Mistake(
+            "max-from-zero", f"its max starts from {floor}", f"All of a state's values can be below {floor}."
+        )
+        for floor in FLOORS
+    },
     "done backwards": Mistake(
         "done-backwards", "it has done the wrong way round", "done is True at an ending."
     ),
@@ -122,6 +136,8 @@ def cases(actions: int, is_sarsa: bool) -> list[Case]:
             next_state = state  # a bump into a wall
         elif not is_easy and count % 7 == 0:
             q[:] = 0
+        elif count == VERY_LOW:
+            q, rates = 370 * (np.array(values, float) - 2), (0.5, 0.9)
         made.append(
             Case(q, state, action, reward, next_state, next_action if is_sarsa else None, done, *rates)
         )
@@ -151,8 +167,12 @@ def learned(case: Case, mistakes: Collection[str] = ()) -> float:
             "max": max(there),
         },
     )
-    future = unless(future, {"from zero": max(future, 0)})
+    future = unless(future, {f"from {floor}": max(future, floor) for floor in FLOORS})
     future *= not unless(done, {"past ending": False, "done backwards": not done})
+    alpha, gamma = (
+        unless(alpha, {"fixed alpha": 0.1}),
+        unless(gamma, {"fixed gamma": 0.9, "fixed gamma 0.99": 0.99}),
+    )
     alpha, gamma = (gamma, alpha) if "swapped" in mistakes else (alpha, gamma)
     alpha, gamma = unless(alpha, {"no alpha": 1, "mix backwards": 1 - alpha}), unless(gamma, {"no gamma": 1})
     reward = unless(reward, {"no reward": 0, "gamma on reward": gamma * reward})

@@ -87,10 +87,10 @@ class Solver:
             moves_left += 1
             values = self._settled[1] if moves_left >= self._settled[0] else self.look_further(values, 1.0)
 
-    def look_further(self, values: Floats, gamma: float) -> Floats:
-        """One sweep of value iteration."""
+    def look_further(self, values: Floats, gamma: float, sweeps: int = 1) -> Floats:
+        """By sweeps of value iteration."""
         after = values.copy()
-        self._iteration(gamma).look_ahead(after, 1)
+        self._iteration(gamma).look_ahead(after, sweeps)
         return after
 
     def table(self, values: Floats, gamma: float = 1.0, state: int | None = None) -> Floats:
@@ -140,7 +140,7 @@ class Solver:
 
     def check_converges(self, gamma: float) -> None:
         """Refuse a gamma at which no learner's values could settle."""
-        if gamma == 1 and self._may_diverge:
+        if gamma == 1 and self.may_diverge:
             self.solve(gamma)
 
     def evaluate(self, policy: Ints) -> Evaluation:
@@ -212,7 +212,7 @@ class Solver:
         return self._walk_back(self.model.allowed)
 
     @property
-    def _may_diverge(self) -> bool:
+    def may_diverge(self) -> bool:
         return self.model.best_repeatable_reward > 0 or len(self._from_the_endings.order) < len(
             self._playable
         )
@@ -222,11 +222,11 @@ class Solver:
         search = self._from_the_endings
         order = np.concatenate([search.order, np.flatnonzero(model.playable & (search.way < 0))])
         values = np.zeros(model.states)
-        if always_costs := model.best_repeatable_reward < 0 and not self._may_diverge:
+        if always_costs := model.best_repeatable_reward < 0 and not self.may_diverge:
             # Any first guess leads to the same answer here, and a gloomy one gets there in far fewer sweeps.
             reach = min(model.states, 1 / (1 - gamma) if gamma < 1 else math.inf)
             values[order] = model.outcomes.reward.min() * reach
-        doubtful = gamma == 1 and self._may_diverge
+        doubtful = gamma == 1 and self.may_diverge
         most = PATIENCE // self._size + 20 if doubtful else 10 * PATIENCE // self._size + 100_000
         rewards = model.outcomes.reward
         if gamma == 1 and not model.two_player and rewards.min() < 0 < rewards.max() and (rewards == 0).any():
@@ -254,7 +254,7 @@ class Solver:
         model, world = self.model, self.model.outcomes
         goes_on = world.ending == GOES_ON
         cost = -world.reward[goes_on].max(initial=-1e9)
-        if model.two_player or self._may_diverge or cost < 0 or (cost == 0 and not model.deterministic):
+        if model.two_player or self.may_diverge or cost < 0 or (cost == 0 and not model.deterministic):
             return None
         values, q, _ = self.solve(1.0)
         if cost == 0:  # a best route visits no state twice, and being cut off gains nothing

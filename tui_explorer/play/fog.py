@@ -32,7 +32,7 @@ class Fog:
 
     def _touched(self, move: Move) -> list[Cell]:
         """The wall or door that was bumped, or the cliff that was fallen off."""
-        if self.level.tile(self.level.cell(move.state)).effect == "exit":
+        if self.level.tile(self.level.cell(move.state)).pays_on_leaving:
             return []
         ahead, landed = self.level.route(move.state, move.taken)
         return [landed] if ahead is None else [ahead, landed]
@@ -42,4 +42,4 @@ class Fog:
             return []
         if not touched:
             return [self.level.cell(move.state)]
-        return [] if self.level.tile(touched[-1]).effect == "exit" else touched[-1:]
+        return [] if self.level.tile(touched[-1]).pays_on_leaving else touched[-1:]

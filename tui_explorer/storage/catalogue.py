@@ -38,6 +38,9 @@ COURSE = (
     "nim",
     "textbook-exit",
     "book-grid",
+    "discount-grid",
+    "corner-grid",
+    "jump-grid",
 )
 
 
@@ -58,4 +61,8 @@ def load_level(name: str | Path, home: Home | None = None) -> Level:
     path = Path(typed)
     if path.suffix or len(path.parts) > 1:
         return read_level(path, typed)
-    raise ExplorerError(f"there is no level '{typed}'", suggest(re.sub(r"-v\d+$", "", typed.lower()), paths))
+    stem = re.sub(r"-v\d+$", "", typed.lower())
+    cure = f"For Gymnasium's: tui-explorer import {typed} --from gymnasium --output level.toml"
+    raise ExplorerError(
+        f"there is no level '{typed}'", suggest(stem, paths) + (f" {cure}" if stem != typed.lower() else "")
+    )

@@ -1,6 +1,5 @@
 """Reading the files in which other programs keep a Q-table, before it is fitted to a level."""
 
-import csv
 import json
 import re
 import zipfile
@@ -13,6 +12,7 @@ import numpy as np
 
 from tui_explorer import files, forms
 from tui_explorer.errors import ExplorerError, located
+from tui_explorer.sheets import split_rows
 from tui_explorer.world.level import Level
 
 MOST_BYTES = 200_000_000
@@ -66,7 +66,8 @@ def _from_csv(text: str, level: Level) -> RawTable:
     actions = {name.casefold() for name in level.model.actions}
     lines = _without_comments(text.splitlines(), actions)
     delimiter = next((mark for mark in ";\t," if any(mark in line for line in lines)), " ")
-    rows = _rows(lines, delimiter)
+    if not (rows := split_rows(lines, delimiter)):
+        raise ExplorerError("the file is empty", "Write a row for each state.")
 
     def is_heading(cells: list[str]) -> bool:
         words = [cell.removeprefix("'").casefold() for cell in cells if cell]
@@ -114,20 +115,6 @@ def _without_comments(lines: list[str], actions: set[str]) -> list[str]:
         words = {word.casefold() for word in re.findall(r"\w+", line)}
         lines[at] = line.lstrip("# ") if words - {"state"} == actions else ""
     return lines
-
-
-def _rows(lines: list[str], delimiter: str) -> list[tuple[int, list[str]]]:
-    """The rows that are not blank, each with its line number."""
-    reader = csv.reader((line.strip(" ") for line in lines), delimiter=delimiter, skipinitialspace=True)
-    try:
-        rows = [(reader.line_num, [cell.strip() for cell in row]) for row in reader if "".join(row).strip()]
-    except csv.Error as error:
-        raise ExplorerError(
-            f"this is not CSV ({error})", "Save it as CSV.", f"line {reader.line_num}"
-        ) from None
-    if not rows:
-        raise ExplorerError("the file is empty", "Write a row for each state.")
-    return rows
 
 
 def _is_number(cell: str) -> bool:

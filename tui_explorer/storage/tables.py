@@ -61,7 +61,7 @@ def _named_columns(labels: list[str] | None, level: Level) -> list[int] | None:
     if isinstance(level, GridLevel):
         short = dict(zip(ARROWS + "URDL", actions * 2, strict=True))
         labels = [short.get(label.upper(), label) for label in labels]
-    return _places(labels, actions, "action")
+    return places_of(labels, actions, "action")
 
 
 def _by_state(table: RawTable, level: Level, width: int) -> Floats:
@@ -109,11 +109,11 @@ def _wrong_shape(shape: tuple[int, ...], level: Level) -> ExplorerError:
 
 def _placed(values: Floats, labels: list[str], names: list[str]) -> Floats:
     rows = np.full((len(names), values.shape[1]), np.nan)
-    rows[_places(labels, names, "state")] = values
+    rows[places_of(labels, names, "state")] = values
     return rows
 
 
-def _places(labels: list[str], names: Sequence[str], kind: str) -> list[int]:
+def places_of(labels: list[str], names: Sequence[str], kind: str) -> list[int]:
     exact = {name: at for at, name in enumerate(names)}
     lookup = {name.casefold(): at for name, at in exact.items()} | exact
     places: dict[int, None] = {}

@@ -21,6 +21,8 @@ class Agent:
     steps: int = 0
     episodes: int = 0
     chosen: Ints | None = None  # the solver's policy, where the table is the solver's
+    worth: Floats | None = None  # each state's value, where that need not be its best move's
+    follows_policy: bool = False  # its arrows are `chosen`, though other moves may be better
 
     @cached_property
     def policy(self) -> Ints:
@@ -30,7 +32,7 @@ class Agent:
 
     @cached_property
     def values(self) -> Floats:
-        return np.asarray(self.q.max(axis=1))
+        return np.asarray(self.q.max(axis=1)) if self.worth is None else self.worth
 
     @cached_property
     def gamma(self) -> float | None:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tui_explorer.algorithms.learner import NO_ACTION, TIED, Learner
+from tui_explorer.algorithms.learner import NO_ACTION, TIED, Learner, Transition
 from tui_explorer.algorithms.registry import Spot
 from tui_explorer.errors import ExplorerError
 from tui_explorer.progress import Progress, ignore
@@ -175,6 +175,25 @@ class Run:
         world = self.model.outcomes
         only = np.broadcast_to(np.uint32(move.outcome), world.first.shape)  # nothing else can happen
         self._step_in(world._replace(first=only), move.action)
+
+    def take(self, state: int, action: int, outcome: int, next_action: int, is_last: bool) -> None:
+        """Learn from a move in someone else's list, where even the next action is given."""
+        agent, method, world = self._learner, self.settings.method, self.model.outcomes
+        after, ends = int(world.next_state[outcome]), bool(world.ending[outcome] != GOES_ON)
+        expected = (
+            self.settings.explorer.expected_value(agent, after) if method.averages and not ends else 0.0
+        )
+        move = Transition(
+            state, action, float(world.reward[outcome]), after, ends, next_action, expected, True
+        )
+        agent.last[["state", "action", "outcome", "next_action"]] = state, action, outcome, next_action
+        with np.errstate(over="ignore"):
+            method.learn(agent, move)
+            agent.visits[state, action] += 1
+            method.after_move(agent, move)
+            if ends or is_last:
+                method.after_episode(agent, move)
+        self._clock["steps"] += 1
 
     def skip(self, episodes: int) -> None:
         """Run some episodes, or a moment's worth, even past the end of the run."""

@@ -1,7 +1,7 @@
 """Graph levels: named states and actions, with P(s'|s,a) and R(s,a,s') written out."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 from msgspec import Struct
@@ -24,12 +24,14 @@ from tui_explorer.world.model import (
 )
 
 LONGEST_NAME = 40
+ENDINGS = {"goal": SUCCEEDS, "fail": FAILS}
 
 
 class Edge(Struct, frozen=True, omit_defaults=True):
     to: str
     p: Chance | None = None  # those without one share what is left
     reward: Reward | None = None
+    ends: Literal["goal", "fail"] | None = None  # this outcome ends the game, wherever it leads
 
 
 class GraphSpec(Spec, frozen=True, kw_only=True):
@@ -38,6 +40,9 @@ class GraphSpec(Spec, frozen=True, kw_only=True):
     goal: str | list[str] = []
     fail: str | list[str] = []
     actions: list[str] = []  # the order of the table's columns; by default, as they first appear
+    action_labels: list[str] = []  # words for the screen, where the names are numbers
+    state_labels: list[str] = []
+    state_pictures: list[str] = []  # text that the board shows in place of the ring
     states: dict[str, dict[str, str | Edge | list[Edge]]]
 
 
@@ -47,9 +52,12 @@ class Entry(NamedTuple):
     next_state: int
     probability: float
     reward: float
+    ending: int
 
 
 class GraphLevel(Level):
+    spec: GraphSpec
+
     def __init__(self, level_id: str, spec: GraphSpec) -> None:
         goals, fails = _listed(spec.goal), _listed(spec.fail)
         known = {name.strip().casefold() for name in spec.states}
@@ -74,7 +82,14 @@ class GraphLevel(Level):
                     f"'{missing[0]}' is not listed", "Add it, or leave the list out.", "actions"
                 )
             actions = list(dict.fromkeys(spec.actions))
-        _check_names([*self.names, *actions])
+        _check_names([*self.names, *actions, *spec.state_labels, *spec.action_labels])
+        for key, named in (
+            ("state_labels", self.names),
+            ("state_pictures", self.names),
+            ("action_labels", actions),
+        ):
+            if len(getattr(spec, key)) not in (0, len(named)):
+                raise ExplorerError("these are too many or too few", f"Give {len(named)}, in order.", key)
         check_size(
             len(self.names), len(self.names) * len(actions), "Use fewer states or actions.", len(actions)
         )
@@ -96,6 +111,14 @@ class GraphLevel(Level):
 
     def state_name(self, state: int) -> str:
         return self.names[state]
+
+    def state_label(self, state: int) -> str:
+        return (self.spec.state_labels or self.names)[state]
+
+    def action_symbol(self, action: int) -> str:
+        return (self.spec.action_labels or self.model.actions)[action]
+
+    action_label = action_symbol
 
     def _state(self, name: str) -> int:
         matches = [self._index[name]] if name in self._index else self._loose.get(name.strip().casefold(), [])
@@ -127,28 +150,27 @@ class GraphLevel(Level):
                             self._state(edge.to),
                         )
                         if chance > 0:
-                            yield Entry(state, column[action], target, chance, reward)
+                            ending = ENDINGS[edge.ends] if edge.ends else self.ending[target]
+                            yield Entry(state, column[action], target, chance, reward, ending)
 
     def _compile(self, spec: GraphSpec, column: dict[str, int]) -> Model:
         count, actions, entries = len(self.names), spec.actions, list(self._entries(spec, column))
         starts = np.array(self._states("start", _listed(spec.start)) or [0], np.uint32)
         if self.ending[starts].any():
             raise ExplorerError("a start ends the game at once", "Start somewhere else.", "start")
-        state, action, next_state, probability, reward = map(np.array, zip(*entries, strict=True))
+        state, action, next_state, probability, reward, ending = map(np.array, zip(*entries, strict=True))
 
         def reach(sources: np.ndarray, targets: np.ndarray, roots: np.ndarray) -> np.ndarray:
             first = np.concatenate([[0], np.cumsum(np.bincount(sources, minlength=count))])
             return distances(first, targets[np.argsort(sources, kind="stable")], roots)
 
-        distance = reach(state, next_state, starts)
-        if (is_goal := self.ending == SUCCEEDS).any() and distance[is_goal].max() < 0:
+        distance, wins = reach(state, next_state, starts), state[ending == SUCCEEDS]
+        if (len(wins) or (self.ending == SUCCEEDS).any()) and distance[wins].max(initial=-1) < 0:
             raise ExplorerError(
                 "no goal can be reached from the start", "Add a move that leads there.", "goal"
             )
-        ending, counts = (
-            self.ending[next_state],
-            np.bincount(state * len(actions) + action, minlength=count * len(actions)),
-        )
+        counts = np.bincount(state * len(actions) + action, minlength=count * len(actions))
+        last_states = np.union1d(np.flatnonzero(self.ending), state[ending != GOES_ON])
         return Model(
             Outcomes.pack(counts, probability, next_state, reward, ending, action),
             tuple(actions),
@@ -156,7 +178,7 @@ class GraphLevel(Level):
             spec.max_moves or max(100, 4 * count),
             depth=max(int(distance.max()), 1),
             best_repeatable_reward=float(reward[ending == GOES_ON].max(initial=-1e9)),
-            may_trap=bool((reach(next_state, state, np.flatnonzero(self.ending)) < 0).any()),
+            may_trap=bool((reach(next_state, state, last_states) < 0).any()),
         )
 
 

@@ -2,7 +2,7 @@
 
 import re
 from functools import cached_property
-from typing import Annotated, Protocol
+from typing import Annotated, Literal, Protocol
 
 import msgspec
 import numpy as np
@@ -30,7 +30,10 @@ class Leading(Protocol):
 
 class GridSpec(Spec, frozen=True, kw_only=True):
     step_reward: Reward = -1.0
+    bump_reward: Reward | None = None
+    last_gem_reward: Reward | None = None
     slip: Chance = 0.0
+    slip_to: Literal["sides", "any"] = "sides"
     wind: list[Annotated[int, Meta(ge=0, le=1000)]] = []
     map: str
     tiles: dict[str, TileSpec] = {}
@@ -52,10 +55,12 @@ class GridLevel(Level):
             symbol: floor if tile.effect == "ghost" and symbol != "S" else tile
             for symbol, tile in self.tiles.items()
         }
-        self._rules = GridRules(self.rows, self._ground, spec.step_reward, spec.wind)
+        self._rules = GridRules(
+            self.rows, self._ground, spec.step_reward, spec.wind, spec.bump_reward, spec.last_gem_reward
+        )
         if draft_limit:
             _check_draft(len(self._rules.positions) * self._rules.layers, draft_limit, "states")
-        model, self._places = self._rules.compile(spec.slip, spec.max_moves)
+        model, self._places = self._rules.compile(spec.slip, spec.slip_to, spec.max_moves)
         model = self._add_ghosts(model, draft_limit)
         self.goals, self.symbols = self._rules.goals, frozenset("".join(self.rows))
         self.pickups = self._rules.gems + bool(self._rules.key_bit)
@@ -92,12 +97,16 @@ class GridLevel(Level):
         super().check_winnable()
 
     def _check_goal(self) -> None:
-        if not self.goals:
-            raise ExplorerError("there is no goal", "Put a G on the map.", "map")
-        if not self.model.has_goal:
+        if self.spec.last_gem_reward is not None and not self.goals and not self.model.has_goal:
+            raise ExplorerError(
+                "not every gem can be reached", "Put gems on the map, with a way to each.", "map"
+            )
+        if self.goals and not self.model.has_goal:
             row, column = self.first_goal
             cure = "Open a way to it: check the walls, pits, doors, wind and ghosts."
             raise ExplorerError("the goal cannot be reached", cure, f"map row {row}, column {column}")
+        if not self.model.has_goal and any(self.tiles[symbol].ends for symbol in self.symbols):
+            raise ExplorerError("there is no goal", "Put a G on the map.", "map")
 
     @cached_property
     def first_goal(self) -> Cell:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tui_explorer.errors import ExplorerError
+from tui_explorer.errors import ExplorerError, located
 from tui_explorer.world.model import (
     FAILS,
     GOES_ON,
@@ -19,7 +19,7 @@ from tui_explorer.world.model import (
     distances,
     repeated,
 )
-from tui_explorer.world.tiles import Tile
+from tui_explorer.world.tiles import Tile, read_cell
 
 ACTIONS = ("up", "right", "down", "left")
 STEPS = np.array([(-1, 0), (0, 1), (1, 0), (0, -1)])
@@ -39,7 +39,13 @@ class GridRules:
     """Cells are the tiles that are not walls. A place is held * len(cells) + cell."""
 
     def __init__(
-        self, rows: Sequence[str], tiles: Mapping[str, Tile], step_reward: float, wind: Sequence[int]
+        self,
+        rows: Sequence[str],
+        tiles: Mapping[str, Tile],
+        step_reward: float,
+        wind: Sequence[int],
+        bump_reward: float | None,
+        last_gem_reward: float | None,
     ) -> None:
         symbols = np.array(rows).view("U1").reshape(len(rows), -1)
         is_open = ~np.isin(symbols, [symbol for symbol, tile in tiles.items() if tile.effect == "wall"])
@@ -48,7 +54,7 @@ class GridRules:
             problem = f"there are {len(wind)} numbers for {symbols.shape[1]} columns"
             raise ExplorerError(problem, "Give one number for each column.", "wind")
         self.wind = np.array(wind or [0] * symbols.shape[1])
-        self.step_reward = step_reward
+        self.step_reward, self.bump_reward, self.last_gem_reward = step_reward, bump_reward, last_gem_reward
         self.positions = np.argwhere(is_open)
         self.index = np.full(symbols.shape, -1)
         self.index[is_open] = np.arange(len(self.positions))
@@ -65,6 +71,17 @@ class GridRules:
         check_size(len(self.positions) * self.layers, 0, TOO_LARGE)
         self.pickup = np.where(self._has("key"), self.key_bit, 0)
         self.pickup[self._has("collect")] = 1 << np.arange(self.gems)
+
+        self._after_leaving = np.arange(len(self.positions))
+        for symbol, tile in self._tiles.items():
+            if tile.effect == "jump":
+                with located(f"tiles, {symbol}, to"):
+                    row, column = read_cell(tile.to, rows)
+                    if tiles[rows[row][column]].effect not in ("none", "exit", "jump"):
+                        raise ExplorerError(
+                            f"a jump cannot land on the {tiles[rows[row][column]].name}", "Choose floor."
+                        )
+                self._after_leaving[self._symbols == symbol] = self.index[row, column]
 
         # With a border of walls round the map, its edge needs no rule of its own.
         locked = np.where(self._has("door")[self.index], -1, self.index)
@@ -113,24 +130,40 @@ class GridRules:
 
         pays = np.array([tile.reward for tile in self._tiles.values()])[self._tile_of]
         result = np.where(np.isin(self._symbols, list(self.goals)), SUCCEEDS, FAILS).astype(np.uint8)
-        is_exit = self._has("exit")
+        is_exit, pays_later = self._has("exit"), self._has("exit", "jump")
         spent = (held & self.pickup[target]) > 0
-        reward = np.where(spent | is_exit[target], self.step_reward, pays[target])
+        reward = np.where(spent | pays_later[target], self.step_reward, pays[target])
         ending = np.where(self._has("end"), result, GOES_ON)[target]
 
-        # From an exit, every move pays the tile and ends the game.
-        leaving = is_exit[cell]
-        target = np.where(leaving, cell, target)
+        if self.bump_reward is not None:
+            ahead = self._rows[cell] + STEPS[:, 0], self._columns[cell] + STEPS[:, 1]
+            locked, unlocked = (passable[ahead] < 0 for passable in self._passable)
+            reward = np.where(np.where(held & self.key_bit, unlocked, locked), self.bump_reward, reward)
+
+        # From an exit, every move pays the tile and ends the game. From a jump, it pays and goes on elsewhere.
+        leaving = pays_later[cell]
+        target = np.where(leaving, self._after_leaving[cell], target)
         reward = np.where(leaving, pays[cell], reward)
-        ending = np.where(leaving, result[cell], ending)
+        ending = np.where(leaving, np.where(is_exit, result, GOES_ON)[cell], ending)
 
         restarts = self._has("restart")[target]
         place = (held | self.pickup[target]) * cells + np.where(restarts, self.starts[0], target)
+        if self.last_gem_reward is not None:
+            clears = self._is_cleared(place)
+            reward, ending = reward + clears * self.last_gem_reward, np.where(clears, SUCCEEDS, ending)
         return Landings(place, reward, ending, restarts)
 
+    def _is_cleared(self, places: Ints) -> Flags:
+        """Whether every gem is held, where that ends the game."""
+        every = (1 << self.gems) - 1
+        has_all = (places // len(self.positions) & every) == every
+        return np.asarray(has_all & (self.last_gem_reward is not None and self.gems > 0))
+
+    def _is_over(self, places: Ints) -> Flags:
+        return np.asarray(self._has("end")[places % len(self.positions)] | self._is_cleared(places))
+
     def _distances(self, landings: Landings) -> Ints:
-        cells, places = len(self.positions), np.arange(len(landings.place))
-        stuck = self._has("end")[places % cells]
+        stuck = self._is_over(places := np.arange(len(landings.place)))
         leads = np.where(stuck[:, None], places[:, None], landings.place)
         counts, successors = np.full(len(places), 4), leads.ravel()
         if len(self.starts) > 1:  # a restart reaches every start, not only the first
@@ -146,15 +179,17 @@ class GridRules:
         source, copy = repeated(copies)
         return source, place[source] + self.starts[copy] - self.starts[0]
 
-    def compile(self, slip: float, max_moves: int | None) -> tuple[Model, Ints]:
+    def compile(self, slip: float, slip_to: str, max_moves: int | None) -> tuple[Model, Ints]:
         """The model over the places that the robot can reach, and the place of each of its states."""
         landings = self._landings()
         distance = self._distances(landings)
         places = np.flatnonzero(distance >= 0)
-        moving = ~self._has("end")[places % len(self.positions)]
+        moving = ~self._is_over(places)
 
         # The intended direction comes first, so that equal dice give equal slips in every state.
-        turns = {turn: odds for turn, odds in ((0, 1 - slip), (-1, slip / 2), (1, slip / 2)) if odds > 0}
+        astray = (-1, 1) if slip_to == "sides" else (-1, 1, 2)
+        turns = {0: 1 - slip} | dict.fromkeys(astray, slip / len(astray))
+        turns = {turn: odds for turn, odds in turns.items() if odds > 0}
         direction = (np.arange(4)[:, None] + np.array(list(turns), int)).ravel() % 4
         chosen = np.ix_(places[moving], direction)
         place, restarts = landings.place[chosen].ravel(), landings.restarts[chosen].ravel()
@@ -170,10 +205,16 @@ class GridRules:
 
         state_of = (np.cumsum(distance >= 0) - 1).astype(np.uint32)
         repeatable = [
-            tile.reward for tile in self._tiles.values() if tile.effect in ("none", "restart", "door")
+            tile.reward for tile in self._tiles.values() if tile.effect in ("none", "restart", "door", "jump")
         ]
-        if self.layers > 1:
+        has_jumps = self._has("jump").any()
+        if self.layers > 1 or has_jumps:
             repeatable.append(self.step_reward)
+        if self.bump_reward is not None:
+            repeatable.append(self.bump_reward)
+        is_one_way = (
+            bool(self.wind.any() or has_jumps) or len(self.starts) > 1
+        )  # or else moves can be taken back
         tours = 4 + self.layers.bit_length() - 1  # one more trip over the map for each thing to fetch
         model = Model(
             Outcomes.pack(counts, probability, state_of[place], reward, ending, taken),
@@ -183,6 +224,6 @@ class GridRules:
             depth=int(distance.max()),
             best_repeatable_reward=max(repeatable),
             collectable=sum(max(self._tiles[symbol].reward, 0) for symbol in self._symbols[self.pickup > 0]),
-            may_trap=bool(self.wind.any()) or len(self.starts) > 1,  # or else every move can be taken back
+            may_trap=is_one_way or not ending.any(),
         )
         return model, places

@@ -27,6 +27,7 @@ class Spec(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
 
 class Level(ABC):
+    flags = ""  # those that made it from its file: see level_file.what_if
     pickups = 0  # things that pay only once in a game
 
     def __init__(self, level_id: str, spec: Spec, model: Model) -> None:
@@ -44,6 +45,10 @@ class Level(ABC):
 
     def state_names(self, states: Ints) -> list[str]:
         return [self.state_name(state) for state in states.tolist()]
+
+    def action_label(self, action: int) -> str:
+        """The action in a sentence."""
+        return self.model.actions[action]
 
     def action_symbol(self, action: int) -> str:
         """The action as a table heading."""

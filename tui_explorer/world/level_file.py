@@ -1,13 +1,19 @@
 """Reading a level of any kind from its file."""
 
+import shlex
 from pathlib import Path
 from typing import Any
 
+from msgspec.structs import replace
+
 from tui_explorer import files, forms
 from tui_explorer.errors import ExplorerError, located
+from tui_explorer.text import setting
+from tui_explorer.world.foreign import likely_format
 from tui_explorer.world.graph import GraphLevel, GraphSpec
 from tui_explorer.world.grid import GridLevel, GridSpec
 from tui_explorer.world.level import Level
+from tui_explorer.world.model import Chance, Reward
 from tui_explorer.world.nim import NimLevel, NimSpec
 
 SUFFIXES = (".toml", ".txt")
@@ -48,11 +54,44 @@ def is_level_file(path: Path) -> bool:
 
 
 def read_level(path: Path, level_id: str) -> Level:
-    if path.suffix.lower() not in SUFFIXES:
-        cure = "Name it .txt for a bare map or .toml for a full level."
-        raise ExplorerError("this is not a level file", cure, str(path))
-    text = files.read_text(path)
-    with located(path):
-        if path.suffix.lower() == ".txt":
-            return GridLevel(level_id, GridSpec(map=text))
-        return parse_level(text, level_id)
+    try:
+        if path.suffix.lower() not in SUFFIXES:
+            cure = "Name it .txt for a bare map or .toml for a full level."
+            raise ExplorerError("this is not a level file", cure, str(path))
+        text = files.read_text(path)
+        with located(path):
+            if path.suffix.lower() == ".txt":
+                return GridLevel(level_id, GridSpec(map=text))
+            return parse_level(text, level_id)
+    except ExplorerError:
+        if kind := likely_format(path):
+            cure = f"Make a level of it: tui-explorer import {shlex.quote(path.name)} --from {kind} --output level.toml"
+            raise ExplorerError("this looks like another tool's file", cure, str(path)) from None
+        raise
+
+
+def what_if(level: Level, slip: object = None, step_reward: object = None) -> Level:
+    """The level with these rules in place of its own."""
+    changes = {}
+    for name, typed, kind in (("slip", slip, Chance), ("step_reward", step_reward, Reward)):
+        if typed is not None:
+            if not can_change(level, name):
+                cure = "Only grids slip." if name == "slip" else "Each of its moves has a reward of its own."
+                raise ExplorerError(f"'{level.id}' has none to change", cure, name.replace("_", " "))
+            changes[name] = forms.convert(typed, kind, name.replace("_", " "))
+    if not changes:
+        return level
+    assert isinstance(level, GridLevel | GraphLevel)
+    changed = type(level)(level.id, replace(level.spec, **changes))  # type: ignore[arg-type]
+    changed.flags = "".join(
+        f" --{name.replace('_', '-')} {setting(value)}" for name, value in changes.items()
+    )
+    return changed
+
+
+def can_change(level: Level, rule: str) -> bool:
+    if isinstance(level, GraphLevel) and rule == "step_reward":
+        moves = [move for moves in level.spec.states.values() for move in moves.values()]
+        edges = [edge for move in moves for edge in (move if isinstance(move, list) else [move])]
+        return any(isinstance(edge, str) or edge.reward is None for edge in edges)
+    return isinstance(level, GridLevel)

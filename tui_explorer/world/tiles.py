@@ -1,6 +1,7 @@
 """The tiles of a grid, and reading a map of them."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
@@ -9,7 +10,7 @@ from tui_explorer.errors import ExplorerError
 from tui_explorer.text import plain
 from tui_explorer.world.model import Chance, Reward
 
-Effect = Literal["none", "end", "exit", "restart", "collect", "wall", "key", "door", "ghost"]
+Effect = Literal["none", "end", "exit", "restart", "collect", "wall", "key", "door", "ghost", "jump"]
 GHOST_REWARD = -10.0
 
 
@@ -20,6 +21,7 @@ class TileSpec(Struct, frozen=True, omit_defaults=True):
     reward: Reward | None = None
     effect: Effect | None = None
     chase: Chance | None = None
+    to: str | None = None
 
 
 class Tile(NamedTuple):
@@ -27,10 +29,15 @@ class Tile(NamedTuple):
     reward: float
     effect: Effect
     chase: float = 0.0  # a ghost's chance of stepping towards the robot
+    to: str = ""  # where a jump lands
 
     @property
     def ends(self) -> bool:
         return self.effect in ("end", "exit")
+
+    @property
+    def pays_on_leaving(self) -> bool:
+        return self.effect in ("exit", "jump")
 
 
 BUILT_IN = {
@@ -76,12 +83,28 @@ def resolve(changes: Mapping[str, TileSpec], step_reward: float) -> dict[str, Ti
         if change.chase is not None and effect != "ghost":
             cure = 'Add effect = "ghost", or take chase out.'
             raise ExplorerError("only a ghost can chase", cure, f"tiles, {symbol}")
+        if (change.to is None) == (effect == "jump"):
+            cure = 'A jump has both effect = "jump" and a cell, such as to = "4,1".'
+            raise ExplorerError("only half of a jump is here", cure, f"tiles, {symbol}")
         if effect == "ghost":
             base = TileSpec(reward=GHOST_REWARD)
         reward = next(each for each in (change.reward, base.reward, step_reward) if each is not None)
         name = change.name or base.name or NAME_OF_EFFECT.get(effect, effect)
-        tiles[symbol] = Tile(plain(name, limit=16), float(reward), effect, change.chase or 0.0)
+        tiles[symbol] = Tile(
+            plain(name, limit=16), float(reward), effect, change.chase or 0.0, change.to or ""
+        )
     return tiles
+
+
+def read_cell(typed: str, rows: Sequence[str]) -> tuple[int, int]:
+    if not (match := re.fullmatch(r"[\s(]*(\d{1,9})\s*,\s*(\d{1,9})[\s)]*", typed)):
+        raise ExplorerError(f"'{typed}' is not a cell", "Write row,column, counted from 0.")
+    row, column = int(match[1]), int(match[2])
+    if row >= len(rows) or column >= len(rows[row]):
+        raise ExplorerError(
+            f"{typed} is off the map", f"It has {len(rows)} rows of {len(rows[0])}, counted from 0."
+        )
+    return row, column
 
 
 def read_map(text: str, tiles: Mapping[str, Tile]) -> list[str]:

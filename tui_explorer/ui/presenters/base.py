@@ -50,9 +50,9 @@ class Presenter:
 
     def told(self, move: Move | Update) -> str:
         """Such as "chose right, slipped down"."""
-        actions = self.level.model.actions
-        slip = "" if move.taken == move.action else f", slipped {actions[move.taken]}"
-        return f"chose {actions[move.action]}{slip}"
+        label = self.level.action_label
+        slip = "" if move.taken == move.action else f", slipped {label(move.taken)}"
+        return f"chose {label(move.action)}{slip}"
 
     def last_move(self, game: Game) -> str:
         return f"{self.told(game.moves[-1])}: {signed(game.moves[-1].reward)}"

@@ -1,12 +1,13 @@
 """A graph level: its states in a ring, and the moves from where the robot is."""
 
 import math
+import re
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
 
-from tui_explorer.text import percent, signed
+from tui_explorer.text import percent, plain, signed
 from tui_explorer.training.agent import Agent
 from tui_explorer.training.run import Update
 from tui_explorer.ui.presenters.base import Presenter
@@ -56,9 +57,11 @@ class GraphView:
     level: GraphLevel
 
     def paint(self, canvas: Canvas) -> list[Line]:
+        if pictures := self.level.spec.state_pictures:
+            return self._pictured(canvas, pictures[self.scene.focus])
         scene, dots = self.scene, Dots(canvas.width, max(canvas.height - 2, 1))
         states = self._ring(most=max(min(2 * dots.height - 4, 24), 3))
-        margin = min(max(len(self.level.names[state]) for state in states), 12) / 2 + 4
+        margin = min(max(len(self.level.state_label(state)) for state in states), 12) / 2 + 4
         places: dict[int, Point] = {}  # in dots
         for count, state in enumerate(states):
             angle = math.pi + 2 * math.pi * count / len(states)
@@ -96,6 +99,18 @@ class GraphView:
             dots.write(int(x) // 2 - len(reward[0]) // 2, row, *reward)
         return [*dots.cells, *[centred(line, canvas.width) for line in self._foot(canvas, len(states))]]
 
+    def _pictured(self, canvas: Canvas, picture: str) -> list[Line]:
+        room = max(canvas.height - 2, 0)
+        rows = [plain(row.replace(" ", "·"), 200).replace("·", " ") for row in picture.splitlines()[:room]]
+        lines: list[Line] = [
+            [(part, f"bold reverse {YOU}" if part == "@" else "") for part in re.split("(@)", row)]
+            for row in rows
+        ]
+        lines = [*[[]] * ((room - len(lines)) // 2), *lines, *[[]] * room][:room]
+        return [
+            centred(line, canvas.width) for line in [*lines, *self._foot(canvas, self.level.model.states)]
+        ]
+
     def _targets(self, state: int, action: int | None = None) -> list[int]:
         model = self.level.model
         low = model.entries(state, action or 0).start
@@ -125,7 +140,7 @@ class GraphView:
         return list(ring)
 
     def _node(self, state: int, is_flashing: bool) -> tuple[str, str]:
-        scene, name, ending = self.scene, self.level.names[state][:12], self.level.ending[state]
+        scene, name, ending = self.scene, self.level.state_label(state)[:12], self.level.ending[state]
         robots = {"@": scene.you, "Q": scene.rival, "&": scene.copycat}
         marks = "".join(mark for mark, at in robots.items() if at == state)
         text = f"{marks} {name}".strip() + (f" {scene.patches[state].text}" if state in scene.patches else "")
@@ -142,19 +157,21 @@ class GraphView:
         scene, model = self.scene, self.level.model
         if scene.you is None or scene.choice is None:
             part = f"  {drawn} of {model.states:,} states" if drawn < model.states else ""
+            if self.level.spec.state_pictures:
+                return [list(scene.banner)]
             return [list(scene.banner), [(f"(state)  [ending]{part}", "muted")]]
         allowed = np.flatnonzero(model.allowed[scene.you]).tolist()
-        width = max(len(model.actions[action]) for action in allowed) + 2
+        width = max(len(self.level.action_label(action)) for action in allowed) + 2
         visible = max((canvas.width - 8) // width, 1)
         window = canvas.window("moves", allowed.index(scene.choice), visible, len(allowed))
         moves: Line = [("Move: ", "muted")]
         for action in allowed[window.start : window.stop]:
             role = f"bold reverse {YOU}" if action == scene.choice else ""
-            moves.append((f" {model.actions[action]} ", role))
+            moves.append((f" {self.level.action_label(action)} ", role))
         world = model.outcomes
         odds = [
             (f"{world.probability[entry]:.0%} " if world.probability[entry] < 1 else "")
-            + f"{self.level.names[world.next_state[entry]]} {signed(world.reward[entry])}"
+            + f"{self.level.state_label(world.next_state[entry])} {signed(world.reward[entry])}"
             for entry in model.entries(scene.you, scene.choice)[:8]
         ]
         return [list(scene.banner) or moves, [("→ " + ", ".join(odds), "muted")]]

@@ -31,6 +31,8 @@ class GridPresenter(Presenter):
             return f"{story}, and was caught"
         if level.tile(level.cell(move.state)).effect == "exit":
             return "took the exit"
+        if level.tile(level.cell(move.state)).effect == "jump":
+            return f"jumped to {level.state_label(move.next_state)}"
         if level.tile(level.route(move.state, move.taken)[1]).effect == "restart":
             return f"{story}, fell and went back to the start"
         return f"{story}, stayed put" if move.next_state == move.state else story
@@ -39,7 +41,7 @@ class GridPresenter(Presenter):
         level, outcomes = self.level, self.level.model.outcomes
         if level.cell(there := int(outcomes.next_state[entry])) in level.ghost_cells(there):
             return "caught", "warning"
-        if (tile := level.tile(level.cell(state))).effect != "exit":
+        if not (tile := level.tile(level.cell(state))).pays_on_leaving:
             tile = level.tile(level.route(state, int(outcomes.taken[entry]))[1])
         if tile.ends or tile.reward != level.spec.step_reward:
             return tile.name, "success" if outcomes.reward[entry] > 0 else "warning"
@@ -124,12 +126,17 @@ class GridView:
         scene, level = self.scene, self.level
         if scene.banner:
             return [list(scene.banner)]
-        is_leaving = scene.you is not None and level.tile(level.cell(scene.you)).effect == "exit"
-        return [[(ON_AN_EXIT, f"bold {YOU}")]] if is_leaving and not scene.ending else []
+        if (
+            scene.you is None
+            or scene.ending
+            or not (tile := level.tile(level.cell(scene.you))).pays_on_leaving
+        ):
+            return []
+        return [[(f"Any move now jumps to {tile.to}." if tile.to else ON_AN_EXIT, f"bold {YOU}")]]
 
     def _legend(self, left_out: Collection[str] = ()) -> list[Line]:
         scene, level = self.scene, self.level
-        things, items = things_of(level), list[Line]()
+        things, items = things_of(level), [list(scene.key)] if scene.key else list[Line]()
         if scene.you is not None:
             items.append([("@", f"bold {YOU}"), (" you", "muted")])
         if scene.rival is not None:
@@ -139,14 +146,22 @@ class GridView:
         symbols = level.symbols if scene.known is None else {level.rows[r][c] for r, c in scene.known}
         for symbol in sorted(symbols, key=lambda symbol: (symbol not in level.goals, symbol)):
             tile = level.tiles[symbol]
-            is_plain = tile.reward == level.spec.step_reward and not tile.ends and tile.effect != "ghost"
+            is_plain = (
+                tile.reward == level.spec.step_reward
+                and not tile.ends
+                and tile.effect not in ("ghost", "jump")
+            )
             if tile.effect == "wall" or symbol in left_out or (symbol in ".FS" and is_plain):
                 continue
             is_unpaid = scene.known is not None and symbol not in scene.paid
             reward = "" if is_plain or is_unpaid else f" {signed(tile.reward)}"
-            items.append([things[symbol].swatch, (f" {tile.name}{reward}", "muted")])
+            to = f" to {tile.to}" if tile.to and not is_unpaid else ""
+            items.append([things[symbol].swatch, (f" {tile.name}{reward}{to}", "muted")])
         if any(level.tiles[symbol].effect == "exit" for symbol in symbols):
             items.append([("exits take one more move", "muted")])
+        for name, reward_for in (("bump", level.spec.bump_reward), ("last gem", level.spec.last_gem_reward)):
+            if reward_for is not None and scene.known is None:
+                items.append([(f"{name} {signed(reward_for)}", "muted")])
         scrolls = level.height > SCROLLS_AT[0] or level.width > SCROLLS_AT[1]
         if level.goals and scene.known is None and scrolls:
             items.append([(_where_to_go(level), "muted")])
@@ -174,6 +189,8 @@ def _where_to_go(level: GridLevel) -> str:
 
 def _paid_at(level: GridLevel, move: Move) -> Cell:
     """After a fall that is the cliff, and not the start."""
+    if level.tile(level.cell(move.state)).pays_on_leaving:
+        return level.cell(move.state)
     landed = level.route(move.state, move.taken)[1]
     return landed if level.tile(landed).effect == "restart" else level.cell(move.next_state)
 

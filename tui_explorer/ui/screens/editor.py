@@ -169,7 +169,7 @@ class EditorScreen(Page):
             Field("rows", str(level.height)),
             Field("columns", str(level.width)),
             Field("step_reward", setting(level.spec.step_reward)),
-            Field("slip", setting(level.spec.slip), "chance of going sideways"),
+            Field("slip", setting(level.spec.slip), "chance of going another way"),
             Field("gamma", "" if gamma is None else setting(gamma), "empty: one that suits the level"),
             Field("max_moves", setting(level.spec.max_moves or ""), "empty: grows with the map"),
             *[

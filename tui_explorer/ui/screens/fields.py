@@ -49,7 +49,7 @@ class Choice(Widget, can_focus=True):
         self.choices, self.value = list(field.choices), field.value
 
     def render(self) -> Content:
-        return Content(f"◂ {self.value:<16} ▸")
+        return Content(f"◂ {self.value:<16} ▸" if len(self.value) <= 16 else self.value[:20])
 
     def action_turn(self, by: int) -> None:
         self.value = self.choices[(self.choices.index(self.value) + by) % len(self.choices)]

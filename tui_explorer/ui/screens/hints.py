@@ -23,7 +23,7 @@ def play_hint(session: Session, demo: Game | None, is_choosing: bool, width: int
     if session.results.best_score is None and not snapshot:
         if is_choosing:
             return presenter.how_to_move
-        if is_new:
+        if is_new and session.level.model.has_goal:
             return "You are @. Reach G with the arrow keys, then press t to train a rival."
     return f"Task: {task.wording}" if task else session.level.description
 

@@ -19,7 +19,7 @@ REVIEW = Command("navigation.review", "e", "Review", "Explain each move of your 
 STEP = Command("navigation.step", "n", "Step", "See one update at a time, with its arithmetic", spoils=True)
 TOOLS = (
     Command("navigation.sweep", "X", "Experiment", "Compare settings over many seeds, with error bars", True),
-    Command("navigation.iterate", "i", "Value iteration", "Watch the solver's method, sweep by sweep", True),
+    Command("navigation.iterate", "i", "Planning", "Value iteration, policy iteration, and what if", True),
     Command("navigation.edit", "E", "Edit", "Paint a copy of this level, and see its policy change", True),
     Command("navigation.generate", "N", "New level", "Generate a maze, a lake or a cave, or an empty grid"),
     Command(
@@ -109,9 +109,9 @@ class Navigation(Part):
         self.page.ask(form, lambda sweep: self._push(SweepScreen(sweep)))
 
     def action_iterate(self) -> None:
-        from tui_explorer.ui.screens.iteration import IterationScreen
+        from tui_explorer.ui.screens.planning import PlanningScreen
 
-        self._push(IterationScreen(self.session.current_settings().gamma))
+        self._push(PlanningScreen(self.session.current_settings().gamma))
 
     def action_edit(self) -> None:
         from tui_explorer.ui.screens.editor import EditorScreen

@@ -28,7 +28,7 @@ from tui_explorer.ui.views.bars import TitleBar
 from tui_explorer.ui.views.canvas import Line, Stack
 from tui_explorer.ui.views.finish import stars
 from tui_explorer.ui.views.fog import attempts_view
-from tui_explorer.ui.views.ideas import spot_patches
+from tui_explorer.ui.views.ideas import spot_key, spot_patches
 from tui_explorer.ui.views.scene import Scene
 from tui_explorer.ui.views.table import TableView
 from tui_explorer.ui.views.training import TrainingView
@@ -110,7 +110,11 @@ class PlayScreen(Page):
         lit = update.state if update and shown is learned else None
         scene = Scene(level, rival=rival, agent=shown, lit=lit, choice=self.steering.choice, banner=banner)
         if snapshot and snapshot.spots and shown is learned:
-            scene = replace(scene, patches=spot_patches(level, snapshot.spots))
+            scene = replace(
+                scene,
+                patches=spot_patches(level, snapshot.spots),
+                key=spot_key(snapshot.agent.settings, snapshot.spots),
+            )
         if fog:
             scene, shown = Scene(level, known=fog.known, paid=fog.paid, banner=banner), None
         remark = " · fog" if fog else " · optimal values" if shown and self.table.overlay == "optimal" else ""

@@ -20,7 +20,7 @@ from tui_explorer.ui.screens.quiz import Quiz
 from tui_explorer.ui.screens.tuning import settings_form
 from tui_explorer.ui.views.bars import TitleBar
 from tui_explorer.ui.views.homework import fault_view, tutor_lines
-from tui_explorer.ui.views.ideas import choice_line, choice_patches, spot_line, spot_patches
+from tui_explorer.ui.views.ideas import choice_line, choice_patches, spot_key, spot_line, spot_patches
 from tui_explorer.ui.views.scene import Patch, Scene
 from tui_explorer.ui.views.table import TableView
 from tui_explorer.ui.views.update import explained
@@ -103,6 +103,8 @@ class StepScreen(Page):
     def hint(self) -> str:
         if self._tutor.first_wrong:
             return f"Update {self._tutor.first_wrong:,} was the first to differ. Save a fix, and it starts again."
+        if self.run.author and (own := self.session.player.learner) and own.draft.known_faults:
+            return "The check has found a fault: O shows it. Press n for a move, or f for many."
         return "Press n for the agent's move, or steer it yourself."
 
     def draw(self) -> None:
@@ -114,7 +116,15 @@ class StepScreen(Page):
             patches = spot_patches(level, spots) | choice_patches(run, weights)
         if tutor.wrong:
             patches[tutor.wrong.state] = Patch("✗", "error", stands_out=True)
-        scene = Scene(level, you=run.state, agent=shown, lit=changed, choice=choice, patches=patches)
+        scene = Scene(
+            level,
+            you=run.state,
+            agent=shown,
+            lit=changed,
+            choice=choice,
+            patches=patches,
+            key=spot_key(run.settings, spots),
+        )
         self.show("board", self.presenter.board(scene), level.name)
         table = TableView(self._agent, self.table.focus(changed), run.state, lit, is_wrong=bool(tutor.wrong))
         self.show("side", *self.table.view(table, choice))

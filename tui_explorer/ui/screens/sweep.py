@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from tui_explorer.algorithms import EXPLORATIONS
+from tui_explorer.algorithms import ALGORITHMS, EXPLORATIONS
 from tui_explorer.experiments import reports
 from tui_explorer.experiments.runners import all_cores, on_threads
 from tui_explorer.experiments.sweep import Sweep, Tally
@@ -39,7 +39,9 @@ def sweep_form(session: Session, before: dict[str, str]) -> Form[Sweep]:
     """`before` is what was typed last time, and is updated."""
     lock = session.lock.given()
     if own := session.player.learner:
-        before.setdefault("algorithm", f"{own.name}, q-learning")
+        before.setdefault(
+            "algorithm", f"{own.name}, {'sarsa' if ALGORITHMS[own.name].chooses_ahead else 'q-learning'}"
+        )
         before.setdefault("seeds", "10")
 
     def read(typed: dict[str, str]) -> Sweep:

@@ -219,7 +219,8 @@ class CellPainter:
         arrows = "".join(
             arrow for arrow, value in zip(ARROWS, values, strict=True) if value >= top - agent.tie(top)
         )
-        if self._shows_four:
+        arrows = ARROWS[agent.policy[state]] if agent.follows_policy else arrows
+        if self._shows_four and agent.worth is None:
             side = (self.width - 1) // 2
             up, right, down, left = (_figure(value, min(side - 2, 6)) for value in values)
             centre = arrows if len(arrows) == 1 else "+"
@@ -230,7 +231,7 @@ class CellPainter:
             glyph + (arrows if len(arrows) == 1 or len(glyph + arrows) == 2 < self.width else "+")
         )
         if self._figure_width:
-            texts[self._middle + 1] = self._set_apart(_figure(top, self._figure_width))
+            texts[self._middle + 1] = self._set_apart(_figure(float(agent.values[state]), self._figure_width))
         return texts
 
 

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from tui_explorer.algorithms.registry import Spot
 from tui_explorer.text import fitted, percent
 from tui_explorer.training.run import Run
+from tui_explorer.training.settings import Settings
 from tui_explorer.ui.views.canvas import Line
 from tui_explorer.ui.views.scene import Patch
 from tui_explorer.world.level import Level
@@ -17,6 +18,15 @@ MOST_LISTED = 8
 def spot_patches(level: Level, spots: Sequence[Spot]) -> dict[int, Patch]:
     """Where a state has several, the first counts."""
     return {spot.state: _patch(level, spot) for spot in reversed(spots)}
+
+
+def spot_key(settings: Settings | None, spots: Sequence[Spot]) -> Line:
+    picture = settings and settings.method.picture
+    return (
+        [*((" ", f"reverse {colour}") for _, colour in FADING[::-1]), (f" {picture.title.lower()}", "muted")]
+        if picture and spots
+        else []
+    )
 
 
 def _patch(level: Level, spot: Spot) -> Patch:

@@ -40,6 +40,7 @@ class Scene:
     paid: frozenset[str] = frozenset()  # in fog: the tiles whose reward has been found
     cursor: Cell | None = None
     patches: Mapping[int, Patch] = field(default_factory=dict)  # by state
+    key: Sequence[Span] = ()  # what the patches mean, for the legend
     banner: Sequence[Span] = ()  # shown above the legend
     moves: Sequence[Move] = ()  # the player's latest, for the trail, the slip and the reward that floats
     is_bare: bool = False  # no axes and no legend, to leave room for other words

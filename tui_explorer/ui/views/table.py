@@ -68,7 +68,7 @@ class TableView:
             lines[line_number] = overlaid(lines[line_number], end - len(name), (name, "bold muted"))
         is_flashing = flashes(canvas.effects, "table", agent, self.lit[0] if self.lit else None)
         for state, name, row in zip(states, names, rows.tolist(), strict=True):
-            is_here, is_seen, top = state == self.here, agent.seen[state], float(agent.values[state])
+            is_here, is_seen, top = state == self.here, agent.seen[state], float(agent.q[state].max())
             paper = " on panel" if is_here else ""
             label = f"{'>' if is_here else ' '}{name:<{name_width - 1}.{name_width - 1}}"
             line = [(label, (f"bold {YOU}" if is_here else "muted") + paper)]

@@ -83,6 +83,8 @@ def _thing(level: GridLevel, symbol: str) -> Thing:
         return PIT
     if tile.ends:
         return GOAL if symbol == "G" else Thing(_letter(symbol), GOAL.ink, GOAL.paper, f"*{_letter(symbol)}*")
+    if tile.effect == "jump":
+        return Thing(_letter(symbol), "bold primary", "", f"<{_letter(symbol)}>")
     if symbol in ".F":
         return ICE if symbol == "F" and level.spec.slip else FLOOR
     return Thing(_letter(symbol), "bold text", "mud" if tile.reward < level.spec.step_reward else "")

@@ -36,7 +36,7 @@ def arithmetic(update: Update, places: int = 3) -> str:
 
 
 def entry_name(level: Level, state: int, action: int, table: str = "Q") -> str:
-    return f"{table}({level.state_label(state)} {level.model.actions[action]})"
+    return f"{table}({level.state_label(state)} {level.action_label(action)})"
 
 
 def brief_update(level: Level, update: Update) -> list[Line]:

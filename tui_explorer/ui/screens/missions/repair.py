@@ -35,7 +35,8 @@ class RepairScreen(WatchedMission[Repair]):
         seen = f"{int(trial.agent.seen.sum())} of {len(play.level.model.playable_states)} cells"
         life = f"In training it has moved from {seen}, and averaged {number(trial.training_score, 1)}."
         if play.spec.aim.training_success is not UNSET:
-            life = f"In training, {percent(round(trial.training_success, 2))} of its games reached the goal."
+            share = percent(round(trial.training_success, 2))
+            life = f"In training, this one reached the green goal in {share} of its games."
         return [[(walk_in_words(self.walk), AGENT)], [(life, AGENT)], *choices]
 
     def status(self) -> str:

@@ -14,7 +14,7 @@ from tui_explorer.ui.screens.missions.base import ALWAYS, GO_ON, MissionScreen
 from tui_explorer.ui.screens.review import ReviewScreen
 from tui_explorer.ui.views import words
 from tui_explorer.ui.views.canvas import AGENT, YOU, Line, View, bar
-from tui_explorer.ui.views.ideas import spot_patches
+from tui_explorer.ui.views.ideas import spot_key, spot_patches
 from tui_explorer.ui.views.mission import Room, ladder
 from tui_explorer.ui.views.scene import Scene
 from tui_explorer.world.game import Game
@@ -74,7 +74,7 @@ class CoachScreen(MissionScreen[Coach]):
     def picture(self) -> View:
         play, update = self.play, self.play.run.last_update()
         you = None if play.outcome else play.state
-        patches = spot_patches(play.level, [] if play.outcome else play.run.spots())
+        patches = spot_patches(play.level, spots := [] if play.outcome else play.run.spots())
         return self.board(
             Scene(
                 play.level,
@@ -82,6 +82,7 @@ class CoachScreen(MissionScreen[Coach]):
                 agent=play.run.agent(),
                 lit=update.state if update else None,
                 patches=patches,
+                key=spot_key(play.run.settings, spots),
             )
         )
 

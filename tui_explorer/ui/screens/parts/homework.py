@@ -55,7 +55,7 @@ class Homework(Part):
         if not (learner and snapshot and self.is_in_sight) or self.session.game.moves:
             return ""
         if snapshot.error or learner.draft.known_faults:
-            return f"Save {learner.name} to run it again. O shows a worked case; n goes step by step."
+            return f"Save {learner.name} to run it again. O tells more; n goes step by step."
         verdict = "is running" if learner.draft.known_faults is None else "passes the check"
         return (
             ""
