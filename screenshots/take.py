@@ -54,7 +54,7 @@ SHOTS = {
         "four-by-four --fog --seed 2", "right down enter down down down enter down down right right @done"
     ),
     "step": Shot("first-steps --seed 7", "n @steer f n n"),
-    "learner": Shot("first-steps --seed 7 --learner {home}/mine.py", "@tells n @steer f @differ"),
+    "learner": Shot("first-steps --seed 7 --learner {home}/mine.py", "@tells n @Update_0 f @differ"),
     "quiz": Shot("textbook --seed 2", "f t @done z @answer 1/2 enter"),
     "sweep": Shot("cliff --seed 1", "X @algorithm enter @400_of right right"),
     "planning": Shot("textbook --seed 1", "i @best_moves down down left left left @Settled ~1"),

@@ -4,10 +4,13 @@ import random
 import sys
 import tempfile
 from contextlib import suppress
+from pathlib import Path
 
 import pexpect
 
+from tests.homework.learners import CHOOSE, RIGHT, with_max
 from tests.terminal import GAME, Terminal
+from tui_explorer.algorithms import ALGORITHMS
 from tui_explorer.missions.catalogue import campaign
 from tui_explorer.storage.catalogue import COURSE
 
@@ -32,30 +35,23 @@ KEYS = [
     *"\r" * 14,
     *[ESCAPE] * 5,
     *"tTpxfgmyroevnzbXiENMcuU[]-+,.?: 0123456789",
-    *"tnvMEXeHHH",
+    *"tnnnvMEXeHHiO",
     *OTHERS,
 ]
-KEYS_PER_START = 2500
+KEYS_PER_START = 500
 
 
 def stress(keys, seed, folder):
     """Returns the end of the output of each crash."""
     dice, crashes = random.Random(seed), []
-    missions = [f"mission {each.id}" for each in campaign()]
+    starts = _starts(folder)
     while keys > 0:
-        start = dice.choice(
-            [
-                *COURSE,
-                *missions,
-                "",
-                "",
-                "daily",
-                "lab two-hours --name Stress --hand-in " + f"{folder}/stress.json",
-            ]
-        )
-        with Terminal(*GAME, *start.split(), "--seed", seed, TUI_EXPLORER_HOME=folder) as game:
+        start, first_keys = dice.choice(dice.choice(starts))
+        seeded = () if start == "daily" else ("--seed", seed)
+        with Terminal(*GAME, *start.split(), *seeded, TUI_EXPLORER_HOME=folder) as game:
             child, output = game.child, b""
             child.expect_exact(b"Help")
+            game.press(first_keys)
             with suppress(pexpect.EOF, OSError):
                 for _ in range(min(keys, KEYS_PER_START)):
                     keys -= 1
@@ -68,8 +64,29 @@ def stress(keys, seed, folder):
             child.expect(pexpect.EOF, timeout=60)  # a hang is a failure too
             output += child.before
             if child.wait() != 0 or b"Traceback" in output:
-                crashes.append(f"{start}: {output[-6000:].decode(errors='replace')}")
+                after_the_screen = output.rpartition(b"\x1b[?1049l")[2][-6000:].decode(errors="replace")
+                crashes.append(
+                    f"{start}: status {child.exitstatus}, signal {child.signalstatus}\n{after_the_screen}"
+                )
     return crashes
+
+
+def _starts(folder):
+    """Groups of arguments, each with the keys that lead to a screen which random ones seldom stay on."""
+    Path(folder, "right.py").write_text(RIGHT + CHOOSE + "    print(state)\n")
+    Path(folder, "wrong.py").write_text(with_max("q[next_state, next_state]"))
+    return [
+        [(level, "") for level in COURSE],
+        [(f"mission {each.id}", "") for each in campaign()],
+        [("", ""), ("daily", ""), (f"lab two-hours --name Stress --hand-in {folder}/stress.json", "c")],
+        [(level, "i") for level in COURSE],
+        [
+            (level, "n T" + " right" * count + " enter")
+            for level in COURSE
+            for count in range(len(ALGORITHMS))
+        ],
+        [(f"{level} --learner {folder}/{name}.py", "n") for level in COURSE for name in ("right", "wrong")],
+    ]
 
 
 def _disturb(child, dice):

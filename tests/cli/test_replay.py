@@ -68,9 +68,10 @@ def test_every_algorithm_learns_the_exit(saved, algorithm):
         (TWICE, ("--alpha", 1), "--gamma is missing"),
         ("A,go,1,B\nB,go,C,1\n", RATES, "line 2: the reward 'C'"),
         ("A,go,1,B\nB,go,1,A\n", (*RATES, "--algorithm", "sarsa"), "line 2: sarsa needs the action"),
+        ("1,go,2,0\n2,go,3,0\n3,go,4,9\n", RATES, "Head the columns"),
         ("A,go,1,A\n" * 10_001, RATES, "limit is 10,000"),
     ],
-    ids=range(4),
+    ids=range(5),
 )
 def test_refusals(saved, text, flags, words):
     assert words in refusal("replay", saved(text), *flags)

@@ -54,7 +54,15 @@ def test_numbers_with_decimal_commas_and_the_label_first(saved):
     assert "--label" in refusal("classify", path)
 
 
+@pytest.mark.parametrize(
+    ("day", "play"), [("sunny,cool,normal,strong", "yes"), ("sunny,cool,high,strong", "no")]
+)
+def test_naive_bayes_counts_categories(saved, day, play):
+    assert cli_json("classify", saved(WEATHER), "--model", "bayes", "--predict", day)["predicted"] == play
+
+
 def test_with_no_headings(saved):
+    assert cli_json("cluster", saved("5\n7\n10\n12\n13"), "--centers", "3;15")["labels"] == [0, 0, 1, 1, 1]
     assert (
         cli_json("classify", saved("7,7,bad\n7,4,bad\n3,4,good\n1,4,good"), "-k", 3, "--predict", "3,7")[
             "predicted"

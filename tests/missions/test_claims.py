@@ -11,6 +11,7 @@ from tui_explorer.missions.contest import GROUNDS, contest_map, contest_on
 from tui_explorer.missions.trials import ending_of, greedy_game, run_trial
 from tui_explorer.planning.perfect import PerfectPlayer
 from tui_explorer.progress import ignore
+from tui_explorer.world.game import Game
 from tui_explorer.world.options import Options
 
 MISSIONS = {mission.id: mission for mission in campaign()}
@@ -154,6 +155,48 @@ def test_optimism_finds_the_goal_with_no_random_move():
     assert MISSIONS["the-optimist"].settings().epsilon == 0
     assert mostly(each == "goal" for each in endings("the-optimist", initial_q=14))
     assert mostly(each == "coin" for each in endings("the-optimist"))
+
+
+def test_hope_must_be_a_little_over_three_times_the_coin():
+    attempt = MISSIONS["the-optimist"].attempt(0)
+    for notches in (11, 1):
+        attempt.turn(notches)
+        attempt.judge(ignore)
+    assert {attempt.spec.values[place]: works for place, works in attempt.guessed.items()} == {
+        12: False,
+        14: True,
+    }
+    assert len(greedy_game(attempt.previews[12].agent).moves) == 12
+
+
+def test_the_best_guess_that_worked_counts():
+    attempt = MISSIONS["the-optimist"].attempt(0)
+    for notches in (14, -1, -5):
+        assert not attempt.outcome
+        attempt.turn(notches)
+        attempt.judge(ignore)
+    assert attempt.outcome.measure == 16
+
+
+def test_only_a_middling_alpha_settles_near_the_truth_in_time():
+    attempt, misses = MISSIONS["short-memory"].attempt(0), {}
+    for alpha in (0.0001, 0.01, 1):
+        attempt.preview(place := attempt.spec.values.index(alpha), ignore)
+        misses[alpha] = mean(abs(value - attempt.true_value) for value in attempt.estimates[place][-10:])
+    assert misses[0.01] < min(misses[0.0001], misses[1])
+
+
+def test_no_map_of_arrows_gets_past_the_lure():
+    level = MISSIONS["the-lure"].level
+
+    def wins(game, arrows):
+        cell = level.cell(game.state)
+        if game.over:
+            return game.succeeded
+        moves = [arrows[cell]] if cell in arrows else range(4)
+        return any(wins(Game(level, 0, [*game.actions, move]), arrows | {cell: move}) for move in moves)
+
+    assert not wins(Game(level, 0), {})
 
 
 def test_beside_a_pit_the_best_move_points_at_the_wall():

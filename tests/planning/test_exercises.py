@@ -8,7 +8,9 @@ from hypothesis import given, settings
 
 from tests.helpers import cli, cli_json, refusal, small_grids
 from tests.ui.pilot import running
-from tui_explorer import load_level, solve, what_if
+from tui_explorer import load_level, solve, train, what_if
+from tui_explorer.experiments.runners import on_threads
+from tui_explorer.experiments.sweep import Sweep
 from tui_explorer.planning.solver import Solver
 from tui_explorer.play.planner import Planner
 from tui_explorer.progress import ignore
@@ -94,6 +96,42 @@ def test_a_policy_that_never_ends_has_values_only_if_they_have_a_sum(tmp_path):
     assert top_row("corner-grid", "--policy", "up", "--step-reward", 0) == [0] * 3
     (path := tmp_path / "p.txt").write_text("G<<<\n^^^^\n^.^^\n^^^G")
     assert "state 2,1: the policy has no move" in refusal("solve", "corner-grid", "--policy", path)
+
+
+def test_a_table_of_chances_is_not_taken_for_values(tmp_path):
+    np.save(path := tmp_path / "even.npy", np.ones((16, 4)) / 4)
+    assert top_row("corner-grid", "--policy", path) == pytest.approx([-14, -20, -22])
+    rows = [f'"{state}",{move},0.25' for state in MOVES for move in ("up", "right", "down", "left")]
+    (path := tmp_path / "even.csv").write_text("\n".join(["state,action,chance", *rows]))
+    assert top_row("corner-grid", "--policy", path) == pytest.approx([-14, -20, -22])
+
+
+def test_action_numbers_in_another_order_and_a_map_with_rewards_in_it(tmp_path):
+    np.save(path := tmp_path / "p.npy", np.array([0] * 4 + [3] * 12))
+    assert (
+        cli_json("solve", "corner-grid", "--policy", path, "--actions", "left,down,right,up")["policy"]
+        == MOVES
+    )
+    (path := tmp_path / "p.txt").write_text("> > > +1\n^ # ^ -1\n^ < < <")
+    assert top_row("textbook", "--policy", path) == pytest.approx(top_row("textbook"))
+
+
+def test_the_books_figure_4_1_and_its_last_move_at_another_price():
+    assert cli_json("solve", "corner-grid", "--policy", "random", "--sweeps", 1)["policy"]["0,1"] == "left"
+    assert top_row("corner-grid", "--policy", "random", "--step-reward", -2) == pytest.approx([-28, -40, -44])
+
+
+def test_a_figures_band_is_that_of_the_smoothed_runs():
+    sweep = Sweep(load_level("cliff"), {"alpha": 0.5, "epsilon": 0.1, "episodes": 200}, 4)
+    sweep.smooths = True
+    with on_threads(1) as runner:
+        sweep.run(runner)
+    runs = [
+        train("cliff", alpha=0.5, epsilon=0.1, episodes=200, seed=seed).curve.score[95:106].mean()
+        for seed in range(4)
+    ]
+    _, mean, margin = sweep.tallies[0].curve(is_smoothed=True)
+    assert (mean[100], margin[100]) == pytest.approx((np.mean(runs), 3.182 * np.std(runs, ddof=1) / 2))
 
 
 def test_what_if_is_part_of_the_command_that_repeats_a_run():

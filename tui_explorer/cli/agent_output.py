@@ -6,6 +6,7 @@ from tui_explorer.cli.output import echo, echo_table
 from tui_explorer.text import counted, fitted, plain
 from tui_explorer.training.agent import Agent
 from tui_explorer.world.grid import ARROWS, GridLevel
+from tui_explorer.world.level import Level
 
 MOST_ROWS = 120
 MOST_COLUMNS_WITH_VALUES = 14
@@ -17,14 +18,19 @@ def echo_agent(agent: Agent, arrows: str = "Policy", values: str = "Values") -> 
     if isinstance(level, GridLevel) and max(level.height, level.width) <= MOST_ROWS:
         _echo_maps(agent, level, arrows, values)
         return
+    if values != "Values":
+        echo(f"{arrows}. {plain(values)}.")
     states = level.model.playable_states
     listed = states[: MOST_ROWS // 4].tolist()
-    rows = [
-        (level.state_name(s), level.model.actions[agent.policy[s]], float(agent.values[s])) for s in listed
-    ]
+    rows = [(level.state_name(s), _move(level, int(agent.policy[s])), float(agent.values[s])) for s in listed]
     echo_table(("state", "move", "value"), rows)
     if len(states) > len(listed):
         echo(f"... and {counted(len(states) - len(listed), 'more state')}: --json has them all.")
+
+
+def _move(level: Level, action: int) -> str:
+    name, label = level.model.actions[action], level.action_label(action)
+    return name if label == name else f"{name} {label}"
 
 
 def _echo_maps(agent: Agent, level: GridLevel, title: str, values_title: str) -> None:
@@ -41,7 +47,9 @@ def _echo_maps(agent: Agent, level: GridLevel, title: str, values_title: str) ->
             for symbol, arrow in zip(symbols, row, strict=True)
         ]
         echo("  " + (" " if level.width <= 39 else "").join(marks))
-    if level.width <= MOST_COLUMNS_WITH_VALUES:
+    if level.width > MOST_COLUMNS_WITH_VALUES:
+        echo("\nThe values are too wide to show: --json has them all.")
+    else:
         echo(f"\n{plain(values_title)}")
         width = 6 if level.width > 9 else 7
         for symbols, row, known in zip(level.rows, agent.values[states].tolist(), has_value, strict=True):

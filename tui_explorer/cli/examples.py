@@ -10,6 +10,7 @@ import tui_explorer
 from tui_explorer.cli.output import echo, echo_facts, echo_json, echo_table, json_flag, progress_bar
 from tui_explorer.errors import located
 
+MOST_LISTED, MOST_NOTES = 100, 200
 ignore_option = click.option(
     "--ignore", metavar="COLUMNS", help="A CSV's columns to leave out, with commas between."
 )
@@ -99,7 +100,9 @@ def classify(data: str, teacher: str, compare: bool, as_json: bool, **options: A
         [(name, *row, *rest) for name, row, *rest in rows],
     )
     if report.notes:
-        echo("\n" + "\n".join(report.notes))
+        echo("\n" + "\n".join(report.notes[:MOST_NOTES]))
+    if len(report.notes) > MOST_NOTES:
+        echo("... --depth prunes the tree, and --json has it all.")
     if compare:
         echo()
         echo_table(("k" if spec.model == "knn" else "tree depth", "train accuracy", "accuracy"), curve)
@@ -112,21 +115,37 @@ def classify(data: str, teacher: str, compare: bool, as_json: bool, **options: A
 @click.option("--label", metavar="COLUMN", help="A CSV's column of classes, which k-means must not see.")
 @ignore_option
 @click.option("-k", "groups", default="3", show_default=True, metavar="K", help="The number of clusters.")
+@click.option("--centers", metavar="1,1;5,7", help="Start from these, in place of k drawn at random.")
 @click.option("--seed", default="0", show_default=True, metavar="N")
 @json_flag
-def cluster(data: str, groups: str, seed: str, label: str | None, ignore: str | None, as_json: bool) -> None:
+def cluster(
+    data: str,
+    groups: str,
+    seed: str,
+    label: str | None,
+    ignore: str | None,
+    centers: str | None,
+    as_json: bool,
+) -> None:
     """Run k-means. On a LEVEL, it groups the states by position and by the value that an agent learns."""
+    import numpy as np
+
     from tui_explorer import forms
     from tui_explorer.examples import datasets, regions, spreadsheets
     from tui_explorer.world.options import Seed
 
     k, number, names = forms.convert(groups, regions.Groups, "k"), forms.convert(seed, Seed, "seed"), {}
-    if data.lower() in datasets.BUNDLED:
-        examples = datasets.bundled(data.lower())
-        found = regions.cluster(examples.x, list(examples.features), k, number)
-    elif spreadsheets.is_sheet(data):
-        examples = spreadsheets.read_examples(Path(data), label, ignore, needs_label=False)
-        found = regions.cluster(examples.x, list(examples.features), k, number)
+    if (is_bundled := data.lower() in datasets.BUNDLED) or spreadsheets.is_sheet(data):
+        examples = (
+            datasets.bundled(data.lower())
+            if is_bundled
+            else spreadsheets.read_examples(Path(data), label, ignore, needs_label=False)
+        )
+        with located("--centers"):
+            starts = np.vstack([examples.example(each) for each in centers.split(";")]) if centers else None
+        found = regions.cluster(
+            examples.x, list(examples.features), k if starts is None else len(starts), number, starts
+        )
         for note in examples.notes:
             click.echo(note, err=True)
     else:
@@ -144,6 +163,11 @@ def cluster(data: str, groups: str, seed: str, label: str | None, ignore: str | 
     ]
     echo_table(("cluster", "size", *found.features[:6]), rows)
     echo()
+    if len(found.labels) <= MOST_LISTED and not names:
+        for group in range(len(found.centers)):
+            echo(
+                f"Cluster {group} has examples {', '.join(map(str, np.flatnonzero(found.labels == group) + 1))}"
+            )
     echo_facts(inertia=found.inertia)
 
 

@@ -8,7 +8,8 @@ import tui_explorer
 from tui_explorer import files
 from tui_explorer.cli.learn import actions_option, figure_for, plot_option, table_option, what_if_options
 from tui_explorer.cli.output import echo, echo_facts, echo_json, json_flag, progress_bar
-from tui_explorer.text import counted
+from tui_explorer.forms import read_number
+from tui_explorer.text import counted, number
 
 MOST_SHOWN = 200_000  # values, over all rounds
 
@@ -46,11 +47,13 @@ def solve(
         if sweeps
         else "Optimal values"
     )
-    title += f" after {counted(int(float(sweeps)), 'sweep')}" if sweeps else ""
+    title += f" after {counted(int(read_number(sweeps)), 'sweep')}" if sweeps else ""
     if table:
         reports.q_table(agent).save(table)
+    is_greedy = policy and not (solved.rounds or agent.follows_policy)
     if figures:
-        figures.save(figures.values_figure(agent, f"{title}, γ = {solved.gamma:.12g}"), plot)
+        remark = "\nThe moves shown are greedy for these values" if is_greedy else ""
+        figures.save(figures.values_figure(agent, f"{title}, γ = {solved.gamma:.12g}{remark}"), plot)
     are_few = len(solved.rounds) * len(agent.q) <= MOST_SHOWN
     if as_json:
         rounds = [
@@ -65,10 +68,12 @@ def solve(
                 **({"rounds": rounds} if rounds else {}),
             }
         )
-    echo_facts(level=agent.level.name, par=solved.par, gamma=f"{solved.gamma:.12g}")
+    par = (
+        f"{number(solved.par, 5)} (the best score in {agent.level.model.max_moves:,} moves, with no discount)"
+    )
+    echo_facts(level=agent.level.name, par=par, gamma=f"{solved.gamma:.12g}")
     for count, (each, changed) in enumerate(solved.rounds, 1):
         echo(f"\nRound {count}: " + (f"{counted(changed, 'move')} changed" if changed else "nothing changed"))
         if changed and are_few and each:
             echo_agent(each, "The next policy", "Values of this round's policy")
-    is_greedy = policy and policy.strip().lower() == "random" and not solved.rounds
     echo_agent(agent, "The moves that are greedy for these values" if is_greedy else "Policy", title)

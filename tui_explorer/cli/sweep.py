@@ -54,6 +54,7 @@ def sweep(
     figures = figure_for(plot := options.pop("plot"))
     world = tui_explorer.what_if(level, options.pop("slip"), options.pop("step_reward"))
     planned = Sweep(world, options, seeds, until_par)
+    planned.smooths = bool(figures)
     jobs = min(jobs or runners.all_cores(), planned.runs)
     if not address:
         planned.check_memory(jobs)

@@ -25,7 +25,8 @@ class Split(NamedTuple):
     def sides(self, x: Floats) -> dict[str, Flags]:
         if self.column.categories:
             return {name: x[:, self.first + place] == 1 for place, name in enumerate(self.column.categories)}
-        return {"yes": x[:, self.first] <= self.threshold, "no": x[:, self.first] > self.threshold}
+        is_low = x[:, self.first] <= self.threshold
+        return {"true": is_low, "false": ~is_low}
 
 
 def entropy(counts: Floats) -> Floats:

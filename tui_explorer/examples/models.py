@@ -18,7 +18,7 @@ from sklearn.model_selection import (
     StratifiedKFold,
     StratifiedShuffleSplit,
 )
-from sklearn.naive_bayes import GaussianNB
+from sklearn.naive_bayes import GaussianNB, MultinomialNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -104,6 +104,10 @@ def fit(spec: ModelSpec, data: Dataset, seed: int) -> Any:
         return DummyClassifier().fit(data.x, data.y)
     if spec.model == "tree" and data.columns:
         return CategoryTree(data, spec.depth)
+    if spec.model == "bayes" and data.columns and all(column.categories for column in data.columns):
+        return MultinomialNB(alpha=1e-10).fit(
+            data.x, data.y
+        )  # on these features, it is the lectures' counting
     if spec.model == "vote":
         voters = [(each.model, _build(each, seed % 2**32)) for each in _best_voters(spec, data, seed)]
         return VotingClassifier(voters).fit(data.x, data.y)
@@ -174,6 +178,8 @@ def size_of(model: Any) -> int:
         )  # a feature and a threshold for each split, a class for each leaf
     if isinstance(core, GaussianNB):
         return int(2 * core.theta_.size + len(core.class_prior_))
+    if isinstance(core, MultinomialNB):
+        return int(core.feature_count_.size + len(core.class_count_))
     if hasattr(core, "coef_"):
         return int(core.coef_.size + core.intercept_.size)
     return int(core.support_vectors_.size + core.dual_coef_.size) if isinstance(core, SVC) else 1

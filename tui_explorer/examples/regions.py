@@ -32,9 +32,10 @@ def check_enough_points(x: Floats, k: int) -> None:
 
 
 @quietly()
-def cluster(x: Floats, features: list[str], k: int, seed: int) -> Clusters:
+def cluster(x: Floats, features: list[str], k: int, seed: int, starts: Floats | None = None) -> Clusters:
     check_enough_points(x, k)
-    found = KMeans(k, n_init=10, random_state=seed % 2**32).fit(x)
+    how: dict[str, object] = {"n_init": 10} if starts is None else {"init": starts, "n_init": 1, "tol": 0}
+    found = KMeans(k, **how, random_state=seed % 2**32).fit(x)
     return Clusters(features, found.cluster_centers_, found.labels_, float(found.inertia_))
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from tui_explorer import files
 from tui_explorer.errors import needs_extra
-from tui_explorer.experiments.sweep import Sweep
+from tui_explorer.experiments.sweep import Sweep, running_mean
 from tui_explorer.text import fitted, plain, setting
 from tui_explorer.training.agent import Agent
 from tui_explorer.training.policy import best_actions
@@ -52,9 +52,10 @@ def training_figure(agent: Agent, curve: Curve, par: float) -> Figure:
     upper, lower = figure.subplots(2, height_ratios=(3, _map_height(agent)))
     assert settings
     if len(curve.score):
-        near = _nearby(curve.score)
+        reach = len(curve.score) // 40
+        near = [curve.score[max(at - reach, 0) : at + reach + 1] for at in range(len(curve.score))]
         low, high = np.array([np.percentile(each, (10, 90)) for each in near]).T
-        means = np.array([each.mean() for each in near])
+        means = running_mean(curve.score)
         upper.plot(curve.episodes, means, label="running mean")
         upper.fill_between(curve.episodes, low, high, alpha=0.25, linewidth=0, label="middle 80% nearby")
         _frame(upper, [means], None if agent.level.model.two_player else par, int(curve.episodes[-1]))
@@ -72,12 +73,6 @@ def training_figure(agent: Agent, curve: Curve, par: float) -> Figure:
 
 def _name(level: Level) -> str:
     return level.name + level.flags.replace(" --", ", ").replace("step-reward", "step reward")
-
-
-def _nearby(points: Floats) -> list[Floats]:
-    """For each, those within a fortieth of the curve."""
-    reach = len(points) // 40
-    return [points[max(at - reach, 0) : at + reach + 1] for at in range(len(points))]
 
 
 def _rate(settings: Any, name: str) -> str:
@@ -105,8 +100,7 @@ def sweep_figure(sweep: Sweep, par: float | None) -> Figure:
         title += f"\nThe best {MOST_CURVES} of {len(sweep.settings)} settings, by expected score"
     for count, (settings, tally) in enumerate(done):
         assert tally
-        episodes, *exact = tally.curve()
-        mean, margin = (np.array([near.mean() for near in _nearby(each)]) for each in exact)
+        episodes, mean, margin = tally.curve(is_smoothed=True)
         words = [
             settings[name]
             if name in ("algorithm", "exploration")

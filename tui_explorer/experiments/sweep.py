@@ -70,9 +70,9 @@ class Tally:
         spread = float(values.std(ddof=1)) if len(values) > 1 else math.nan
         return float(values.mean()), _margin(len(values)) * spread
 
-    def curve(self) -> tuple[Ints, Floats, Floats]:
+    def curve(self, is_smoothed: bool = False) -> tuple[Ints, Floats, Floats]:
         """Episodes, the mean training score there, and half the width of its interval."""
-        count, (total, squares, _) = self.count, self.sums
+        count, (total, squares) = self.count, self.sums[3:] if is_smoothed else self.sums[:2]
         variance = np.maximum(squares - total**2 / count, 0) / max(count - 1, 1)
         episodes = np.minimum(CURVE_ENDS[: len(total)], int(self.column("episodes").min()))
         return episodes, total / count, _margin(count) * np.sqrt(variance)
@@ -91,10 +91,15 @@ def _solver_of(source: str) -> Solver:
 
 
 def run_batch(
-    source: str, settings: Settings, seeds: range, heartbeat: Progress, until_par: bool = False
+    source: str,
+    settings: Settings,
+    seeds: range,
+    heartbeat: Progress,
+    until_par: bool = False,
+    smooths: bool = False,
 ) -> Tally:
     """The job that executors are given."""
-    solver, rows, sums = _solver_of(source), [], np.zeros((3, len(CURVE_ENDS)))
+    solver, rows, sums = _solver_of(source), [], np.zeros((5 if smooths else 3, len(CURVE_ENDS)))
     for seed in seeds:
         seeded = settings.but(seed=seed)
         run = (
@@ -108,8 +113,17 @@ def run_batch(
             (score, math.nan if training is None else training, success, run.steps, run.episodes, run.updates)
         )
         sums = sums[:, : len(curve.score)]
-        sums += np.array([curve.score, curve.score**2, curve.success])[:, : sums.shape[1]]
+        lines = [curve.score, curve.score**2, curve.success]
+        lines += [smooth := running_mean(curve.score), smooth**2] if smooths else []
+        sums += np.array(lines)[:, : sums.shape[1]]
     return Tally(((seeds, np.array(rows)),), sums.copy())
+
+
+def running_mean(points: Floats) -> Floats:
+    """Of those within a fortieth of the curve."""
+    places, totals = np.arange(len(points)), np.concatenate([[0], np.cumsum(points)])
+    first, last = (places - len(points) // 40).clip(0), (places + len(points) // 40 + 1).clip(max=len(points))
+    return np.asarray((totals[last] - totals[first]) / (last - first))
 
 
 def _run_until_par(solver: Solver, settings: Settings, heartbeat: Progress) -> Run:
@@ -151,6 +165,7 @@ class Sweep:
         until_par: bool = False,
     ) -> None:
         self.until_par = until_par
+        self.smooths = False  # set it before the run, for a figure: each run's curve is smoothed on its own
         self.level, self.seeds = level, forms.convert(seeds, Seeds, "seeds")
         self.lists = {
             name: read_list(name, given[name]) for name in listable() if given.get(name) is not None
@@ -248,6 +263,7 @@ class Sweep:
                         seeds,
                         runner.heartbeat,
                         self.until_par,
+                        self.smooths,
                     )
                     underway[runner.executor.submit(job)] = place
                 if not underway:

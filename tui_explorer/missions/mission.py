@@ -20,6 +20,7 @@ from tui_explorer.world.model import Reward
 from tui_explorer.world.options import Options
 
 FACT = re.compile(r"\{([^{}]*)\}")
+MANNERS = ("show", "guesses")  # keys for how a task is put, and not for what it is
 MOST_STATES = 5000
 LONGEST_BRIEF, LONGEST_CARD = 150, 330  # two lines, and five, at 80 columns
 
@@ -113,6 +114,7 @@ class Mission(Generic[Kind]):
             book="",
             stars=[],
             level=self.level.fingerprint,
+            **{key: msgspec.UNSET for key in MANNERS if hasattr(self.spec, key)},
         )
         return hashlib.sha256(msgspec.json.encode(task)).hexdigest()[:32]
 

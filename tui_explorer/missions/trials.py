@@ -23,7 +23,7 @@ from tui_explorer.world.model import Chance, Reward
 
 SEEDS, ENOUGH = 20, 18
 MOST_STEPS = 2_000_000  # in one run: a preview must keep up with a dial
-FRAMES = 12
+FRAMES, MOMENTS = 12, 100
 
 
 class Aim(Struct, frozen=True):
@@ -56,6 +56,7 @@ class Verdict(NamedTuple):
     training_score: float
     episodes: int  # until it reached its aim for good; a run that never did counts in full
     training_success: float
+    typical: int  # the seed of the middle robot
 
     @property
     def passed(self) -> int:
@@ -109,20 +110,33 @@ def _judge(solver: Solver, settings: Settings, aim: Aim, level: Level | None, ti
         passes = [trial.score >= least for trial in trials]
     else:
         passes = [trial.training_score >= aim.training_score for trial in trials]
+    episodes = [episodes_to_reach(list(each.checkpoints), least) or each.agent.episodes for each in trials]
+    ranked = sorted(
+        range(SEEDS), key=lambda seed: (passes[seed], trials[seed].score, -episodes[seed] * timed)
+    )
     return Verdict(
         tuple(passes),
         fmean(trial.score for trial in trials),
         fmean(trial.training_score for trial in trials),
-        round(
-            fmean(episodes_to_reach(list(each.checkpoints), least) or each.agent.episodes for each in trials)
-        ),
+        round(fmean(episodes)),
         fmean(trial.training_success for trial in trials),
+        ranked[(SEEDS - 1) // 2],
     )
 
 
-def typical_trial(solver: Solver, settings: Settings, verdict: Verdict, level: Level | None = None) -> Trial:
-    """The first of the judged runs that went as most of them did."""
-    return run_trial(solver, settings.but(seed=verdict.passes.index(verdict.passed > SEEDS / 2)), level)
+def typical_trial(
+    solver: Solver, settings: Settings, verdict: Verdict, level: Level | None = None, measured: bool = False
+) -> Trial:
+    return run_trial(solver, settings.but(seed=verdict.typical), level, measured)
+
+
+def start_values(level: Level, settings: Settings, steps: int) -> list[float]:
+    """What it took the start to be worth, at even moments of a run that took this many steps."""
+    run, values = Run(level, settings), []
+    for moment in range(1, MOMENTS + 1):
+        run.advance(moment * steps // MOMENTS - run.steps)
+        values.append(float(run.q[level.model.starts[0]].max()))
+    return values
 
 
 def film(level: Level, settings: Settings, steps: int) -> Sequence[Agent]:

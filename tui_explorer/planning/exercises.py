@@ -34,7 +34,9 @@ def swept(solver: Solver, gamma: float, values: Floats, odds: Odds | None = None
     """One sweep on from these values, taking the best move or else following a policy."""
     q, model = solver.table(values, gamma), solver.model
     after = q.max(axis=1) if odds is None else (odds * np.where(model.allowed, q, 0)).sum(axis=1)
-    return Agent(solver.level, q, chosen=_first_best(q), worth=np.where(model.playable, after, 0))
+    after = np.where(model.playable, after, 0)
+    q = q if odds is None else solver.table(after, gamma)  # for the moves that are greedy for the new values
+    return Agent(solver.level, q, chosen=_first_best(q), worth=after)
 
 
 def after_sweeps(solver: Solver, gamma: float, sweeps: int, odds: Odds | None = None) -> Agent:

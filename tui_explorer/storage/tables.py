@@ -29,16 +29,21 @@ def read_order(level: Level, actions: str | Sequence[str]) -> list[int]:
     return order
 
 
-def as_agent(table: RawTable, level: Level, order: list[int] | None) -> Agent:
-    """`order` gives the actions of columns that have no names."""
-    model = level.model
+def in_order(table: RawTable, level: Level, order: list[int] | None) -> tuple[Floats, list[int], bool]:
+    """States × actions, with NaN in any gap. Also each column's action, and whether the file named them."""
     if table.values.dtype.kind not in "fiu":
         raise ExplorerError(f"it holds {table.values.dtype}, not numbers", "Save an array of floats.")
     named = _named_columns(table.columns, level)
-    columns = named or order or list(range(len(model.actions)))
+    columns = named or order or list(range(len(level.model.actions)))
     rows = _by_state(table, level, len(columns))
-    q = np.full(model.allowed.shape, np.nan)
+    q = np.full(level.model.allowed.shape, np.nan)
     q[:, columns] = rows
+    return q, columns, bool(named)
+
+
+def as_agent(table: RawTable, level: Level, order: list[int] | None) -> Agent:
+    """`order` gives the actions of columns that have no names."""
+    model, (q, columns, named) = level.model, in_order(table, level, order)
     if columns != order and (other := other_order(model, q, BEYOND_DOUBT if named else PLAIN)):
         assumed, seeming = (",".join(names[at] for at in columns) for names in (model.actions, other))
         cure = f"Head the columns {seeming}" if named else f"Give --actions {seeming}"

@@ -1,6 +1,7 @@
 """Learning from a list of transitions, as an exam gives them. It needs no level."""
 
 from collections.abc import Container
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -8,10 +9,10 @@ import numpy as np
 from tui_explorer import forms
 from tui_explorer.algorithms.learner import NO_ACTION
 from tui_explorer.errors import ExplorerError, located
-from tui_explorer.sheets import is_number, read_rows
+from tui_explorer.sheets import Row, is_number, read_rows
 from tui_explorer.text import plain
 from tui_explorer.training.run import Run, Update
-from tui_explorer.training.settings import resolve
+from tui_explorer.training.settings import Settings, resolve
 from tui_explorer.world.graph import LONGEST_NAME, Edge, GraphLevel, GraphSpec
 from tui_explorer.world.model import Reward
 from tui_explorer.world.options import Options
@@ -68,6 +69,9 @@ def read_steps(text: str) -> list[Step]:
         places = {}
     if not {*NEEDED} <= places.keys():
         places = dict(zip(COLUMNS, range(min(len(titles), 5)), strict=False))
+        if len(titles) >= 4 and _links(rows, 2) > max(_links(rows, 3), len(rows) // 2):
+            problem = "the third column looks like the next state, and not the reward"
+            raise ExplorerError(problem, "Head the columns, as in: state,action,next state,reward")
     if len(rows) > MOST_ROWS:
         raise ExplorerError(f"it has {len(rows):,} rows, and the limit is {MOST_ROWS:,}", "Use fewer.")
 
@@ -99,6 +103,11 @@ def read_steps(text: str) -> list[Step]:
     return steps
 
 
+def _links(rows: list[Row], column: int) -> int:
+    """How often this column holds the state of the row below."""
+    return sum(upper.cells[column] == lower.cells[0] for upper, lower in pairwise(rows))
+
+
 def level_of(steps: list[Step]) -> GraphLevel:
     """A state's actions are all that the steps show in it. One that is never left is worth 0, as an ending is."""
     states: dict[str, dict[str, dict[Edge, None]]] = {step.state: {} for step in steps}
@@ -125,20 +134,28 @@ def _edge(step: Step, states: Container[str]) -> Edge:
     )
 
 
+def _with_what_follows(steps: list[Step], settings: Settings) -> list[tuple[Step, str, bool]]:
+    """Each step, the next action if it is known, and whether the next row goes on from it."""
+    found, states = [], {step.state for step in steps}
+    for step, following in zip(steps, [*steps[1:], None], strict=True):
+        goes_on = bool(following and (following.state, following.episode) == (step.next_state, step.episode))
+        next_action = step.next_action or (following.action if following and goes_on else "")
+        if step.next_state in states and not next_action and "Q(s',a')" in settings.method.worth:
+            problem = f"{settings.algorithm} needs the action that follows in {step.next_state}"
+            raise ExplorerError(
+                problem, "Add a column headed next action, or the next row.", f"line {step.line}"
+            )
+        found.append((step, next_action, goes_on))
+    return found
+
+
 def replay(steps: list[Step], options: Options) -> tuple[Run, list[Lesson]]:
     level, lessons = level_of(steps), []
     settings = resolve(level, options.over(Options(epsilon=0.0, initial_q=0.0, steps=len(steps))))
     run, states = Run(level, settings), {name: state for state, name in enumerate(level.names)}
     actions, world = {name: action for action, name in enumerate(level.model.actions)}, level.model.outcomes
-    for step, following in zip(steps, [*steps[1:], None], strict=True):
+    for step, next_action, goes_on in _with_what_follows(steps, settings):
         state, action, ends = states[step.state], actions[step.action], step.next_state not in states
-        goes_on = following and (following.state, following.episode) == (step.next_state, step.episode)
-        next_action = step.next_action or (following.action if following and goes_on else "")
-        if not (ends or next_action) and "Q(s',a')" in settings.method.worth:
-            problem = f"{settings.algorithm} needs the action that follows in {step.next_state}"
-            raise ExplorerError(
-                problem, "Add a column headed next action, or the next row.", f"line {step.line}"
-            )
         outcome = next(
             entry
             for entry in level.model.entries(state, action)

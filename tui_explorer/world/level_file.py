@@ -82,7 +82,18 @@ def what_if(level: Level, slip: object = None, step_reward: object = None) -> Le
     if not changes:
         return level
     assert isinstance(level, GridLevel | GraphLevel)
-    changed = type(level)(level.id, replace(level.spec, **changes))  # type: ignore[arg-type]
+    spec = replace(level.spec, **changes)
+    if (
+        isinstance(level, GridLevel) and "step_reward" in changes
+    ):  # on the cliff, the last move is one like any other
+        followers = [
+            symbol
+            for symbol in level.goals & level.spec.tiles.keys()
+            if level.tiles[symbol].reward == level.spec.step_reward
+        ]
+        tiles = {symbol: replace(level.spec.tiles[symbol], reward=spec.step_reward) for symbol in followers}
+        spec = replace(spec, tiles=level.spec.tiles | tiles)
+    changed = type(level)(level.id, spec)  # type: ignore[arg-type]
     changed.flags = "".join(
         f" --{name.replace('_', '-')} {setting(value)}" for name, value in changes.items()
     )

@@ -40,7 +40,7 @@ def _all_settings(algorithms: tuple[str, ...], explorations: tuple[str, ...]) ->
         return Setting(name, Literal[words], f"{listed(list(words), 'or')}.", hint, default)
 
     unless, step = "constant unless a schedule is given.", Annotated[float, Meta(gt=0, le=1)]
-    optimism = "Starting value of every entry.  [default: the largest prize; 0 with alpha or epsilon]"
+    optimism = "Starting value of every entry.  [default: the largest prize; 0 with alpha or epsilon given]"
     settings = [
         choice("algorithm", algorithms, "the update rule", "q-learning"),
         Setting("alpha", step, f"Learning rate; {unless}", "learning rate: how far to move"),

@@ -1,6 +1,9 @@
 """Repair: find the one wrong setting of a failing run from its symptoms."""
 
 import random
+from typing import Literal
+
+from msgspec import UNSET, UnsetType
 
 from tui_explorer.errors import ExplorerError, located
 from tui_explorer.missions.mission import Attempt, Measure, Mission, Outcome, Spec, check_range
@@ -10,11 +13,17 @@ from tui_explorer.text import counted, listed, percent, setting
 from tui_explorer.world.options import Options
 
 MOST_FIXES = 6
+GISTS = {  # a name that has just been taught, or never heard, would give the answer away
+    "sarsa": "count its random moves",
+    "double-q": "judge by a second table",
+    "dyna-q": "replay old moves",
+}
 
 
 class RepairSpec(Spec, frozen=True, kw_only=True):
     fixes: list[Options]  # the changes on offer; running them shows which work
     aim: Aim = Aim()
+    show: Literal["values"] | UnsetType = UNSET  # those of the state with the most moves
 
 
 class Repair(Attempt[RepairSpec]):
@@ -60,7 +69,7 @@ class Repair(Attempt[RepairSpec]):
         before = self.mission.settings()
         return listed(
             [
-                f"use {value}"
+                GISTS.get(value, f"use {value}")
                 if isinstance(value, str)
                 else f"{'raise' if value > (before[name] or 0) else 'lower'} {name}"
                 for name, value in fix.items()

@@ -1,12 +1,26 @@
 """Tune: one dial, a preview that follows it, and a verdict over many seeds."""
 
-from typing import Literal
+from typing import Annotated, Literal
+
+from msgspec import UNSET, Meta, UnsetType
 
 from tui_explorer.errors import ExplorerError, located
 from tui_explorer.missions.mission import Attempt, Measure, Mission, Outcome, Spec, check_range
-from tui_explorer.missions.trials import ENOUGH, Aim, Trial, Verdict, check_length, judge, run_trial
+from tui_explorer.missions.trials import (
+    ENOUGH,
+    SEEDS,
+    Aim,
+    Trial,
+    Verdict,
+    check_length,
+    film,
+    judge,
+    start_values,
+    typical_trial,
+)
 from tui_explorer.progress import Progress
-from tui_explorer.text import setting
+from tui_explorer.text import number, setting
+from tui_explorer.training.agent import Agent
 from tui_explorer.training.settings import Settings
 from tui_explorer.world.model import Reward
 from tui_explorer.world.options import Options
@@ -20,6 +34,8 @@ class TuneSpec(Spec, frozen=True, kw_only=True):
     want: Literal["few-episodes", "high-score", "low-dial", "high-dial"] = "few-episodes"
     aim: Aim = Aim()
     start: Reward | None = None  # by default, the first notch
+    guesses: Annotated[int, Meta(ge=1, le=9)] | UnsetType = UNSET  # so many runs, and no preview
+    show: Literal["estimate"] | UnsetType = UNSET
 
 
 class Tune(Attempt[TuneSpec]):
@@ -40,6 +56,10 @@ class Tune(Attempt[TuneSpec]):
         self.place = self._first = 0 if self.spec.start is None else self.spec.values.index(self.spec.start)
         self.previews: dict[int, Trial] = {}  # by place
         self.verdict: Verdict | None = None
+        self.estimates: dict[int, list[float]] = {}  # by place
+        self.guessed: dict[int, bool] = {}  # by place: whether it worked
+        self.frames: list[Agent] = []  # of the latest guess
+        self.true_value, self.report = 0.0, ""
 
     @classmethod
     def measure_of(cls, spec: TuneSpec) -> Measure:
@@ -59,6 +79,10 @@ class Tune(Attempt[TuneSpec]):
             )
         if spec.start is not None and spec.start not in spec.values:
             raise ExplorerError("it is not among the values", "Choose one of them.", "start")
+        if spec.guesses is not UNSET and not mission.measure.is_the_answer:
+            raise ExplorerError(
+                "they are for finding a dial's limit", "Use low-dial or high-dial.", "guesses"
+            )
         for value in spec.values:
             with located("dial"):
                 settings = mission.settings(Options.of(**{spec.dial: value}))
@@ -69,7 +93,7 @@ class Tune(Attempt[TuneSpec]):
         attempt, outcomes = cls(mission, 0), []
         for place in range(len(mission.spec.values)):
             attempt.place = place
-            attempt.judge(progress)
+            attempt._conclude(progress)
             outcomes.append(attempt.outcome)
         measures = [each.measure for each in outcomes if each and each.measure is not None]
         check_range(
@@ -89,24 +113,48 @@ class Tune(Attempt[TuneSpec]):
         self.place = min(max(self.place + notches, 0), len(self.spec.values) - 1)
 
     def prepare(self, progress: Progress) -> None:
-        self.preview(self.place, progress)
+        if self.spec.guesses is UNSET:
+            self.preview(self.place, progress)
 
     def preview(self, place: int, progress: Progress) -> None:
-        """One robot of those that will be judged."""
+        """The middle robot of those that will be judged. Any one of them might mislead."""
         if place not in self.previews:
-            self.previews[place] = run_trial(
-                self.solver(progress), self.settings(place), measured=self._is_timed
-            )
+            solver, settings = self.solver(progress), self.settings(place)
+            verdict = judge(solver, settings, self.spec.aim, timed=self._is_timed)
+            trial = typical_trial(solver, settings, verdict, measured=self._is_timed)
+            if self.spec.show == "estimate":
+                self.true_value = float(solver.solve(settings.gamma).values[self.level.model.starts[0]])
+                self.estimates[place] = start_values(
+                    self.level, settings.but(seed=verdict.typical), trial.agent.steps
+                )
+            self.previews[place] = trial
 
     @property
     def _is_timed(self) -> bool:
         return self.spec.want == "few-episodes"
 
     def judge(self, progress: Progress) -> None:
+        if self.spec.guesses is UNSET:
+            return self._conclude(progress)
+        self.preview(self.place, progress)
+        agent, solver = self.previews[self.place].agent, self.solver(progress)
+        assert agent.settings
+        verdict = judge(solver, self.settings(self.place), self.spec.aim)
+        works = self.guessed[self.place] = verdict.is_enough
+        self.frames = list(film(self.level, agent.settings, agent.steps))
+        self.report = f"With {setting(self.value)}, {verdict.passed} of {SEEDS} robots passed, and {ENOUGH} must. This is a typical one."
+        if len(self.guessed) >= self.spec.guesses or (works and self.mission.stars(self.value) == 3):
+            best = max if self.mission.measure.more_is_better else min
+            self.place = best(filter(self.guessed.__getitem__, self.guessed), default=self.place)
+            self._conclude(progress)
+
+    def _conclude(self, progress: Progress) -> None:
         solver, spec = self.solver(progress), self.spec
         verdict = self.verdict = judge(solver, self.settings(self.place), spec.aim, timed=self._is_timed)
         first = judge(solver, self.settings(self._first), spec.aim)
         story = f"With {spec.dial.replace('_', ' ')} {setting(self.value)}, {verdict.story}"
+        if spec.want == "high-score":  # there is nothing to pass
+            story = story.replace(verdict.story, f"the {SEEDS} robots average {number(verdict.score, 2)}.")
         measure: float | None = {"few-episodes": verdict.episodes, "high-score": verdict.score}.get(
             spec.want, self.value
         )

@@ -162,12 +162,13 @@ class GraphView:
             return [list(scene.banner), [(f"(state)  [ending]{part}", "muted")]]
         allowed = np.flatnonzero(model.allowed[scene.you]).tolist()
         width = max(len(self.level.action_label(action)) for action in allowed) + 2
-        visible = max((canvas.width - 8) // width, 1)
+        visible = max((canvas.width - 7) // width, 1)
         window = canvas.window("moves", allowed.index(scene.choice), visible, len(allowed))
         moves: Line = [("Move: ", "muted")]
         for action in allowed[window.start : window.stop]:
             role = f"bold reverse {YOU}" if action == scene.choice else ""
             moves.append((f" {self.level.action_label(action)} ", role))
+        moves.append(("…" if len(window) < len(allowed) else "", "muted"))
         world = model.outcomes
         odds = [
             (f"{world.probability[entry]:.0%} " if world.probability[entry] < 1 else "")

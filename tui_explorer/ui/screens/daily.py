@@ -40,7 +40,7 @@ class DailyScreen(Page):
         level, fog = puzzle.level, daily.fog
         scene = Scene(level) if daily.is_over else Scene(level, known=fog.known, paid=fog.paid)
         self.show("map", presenter_for(level).game_board(scene, daily.game), puzzle.kind.name)
-        target: Line = [("Best possible ", "muted"), (number(puzzle.best).rjust(4), "bold success")]
+        target: Line = [("Par, the best ", "muted"), (number(puzzle.best).rjust(4), "bold success")]
         rows = [*map(self._row, range(ATTEMPTS)), [], target, []]
         if daily.is_over:
             rows += [[("To pass on:", "muted")], *([(line, "bold")] for line in daily.result())]

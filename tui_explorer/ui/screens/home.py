@@ -174,6 +174,12 @@ class HomeScreen(Page):
                 spoils=True,
             ),
             Entry(
+                "Planning",
+                f"Solve {name} sweep by sweep, and ask what if.",
+                "navigation.iterate",
+                spoils=True,
+            ),
+            Entry(
                 "From examples",
                 "A robot that copies you, classifiers and k-means.",
                 "navigation.examples",
@@ -242,4 +248,4 @@ class HomeScreen(Page):
                 self._beneath.navigation.resume_race()
 
     def action_home(self) -> None:
-        self.dismiss()
+        """It is here already."""

@@ -126,7 +126,9 @@ class PlanningScreen(Page):
             for name in self.planner.dials
         ]
         what = "Moves changed" if plan.method == ROUNDS else "Largest change"
-        self.show("main", Dials(plot, dials), f"{what}: {number(plan.changes[-1], 6)}" if count else what)
+        self.show(
+            "main", Dials(plot, dials), f"{what}: {number(plan.changes[-1], 6)}" if count else "What if"
+        )
         self.show("aside", Lines([[(RULES[plan.method], "")]]), "Rule")
 
     # Stepping.

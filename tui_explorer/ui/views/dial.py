@@ -61,7 +61,6 @@ class Dials:
 
     def paint(self, canvas: Canvas) -> list[Line]:
         lines, room = [dial.line(canvas.width) for dial in self.dials], canvas.height - len(self.dials)
-        if room >= 4:
-            return [*self.above.paint(canvas.part(canvas.width, room)), *lines]
         legend: Line = [(" |", "bold error"), (" the best moves change here", "muted")]
-        return [*lines, [], legend if any(any(dial.marks) for dial in self.dials) else []]
+        above = self.above.paint(canvas.part(canvas.width, room - 1)) if room > 4 else [[]]
+        return [*above, *lines, legend if any(any(dial.marks) for dial in self.dials) else []]

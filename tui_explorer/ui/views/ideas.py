@@ -12,7 +12,7 @@ from tui_explorer.ui.views.scene import Patch
 from tui_explorer.world.level import Level
 
 FADING = ((0.6, "warning"), (0.25, "lava"), (0.0, "trail"))
-MOST_LISTED = 8
+MOST_LISTED = 5
 
 
 def spot_patches(level: Level, spots: Sequence[Spot]) -> dict[int, Patch]:

@@ -1,6 +1,6 @@
 """A mission's stage, its stars, and its closing card."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,6 +15,7 @@ from tui_explorer.ui.views.canvas import (
     Line,
     Span,
     View,
+    beside,
     centred,
     indented,
     packed,
@@ -50,6 +51,40 @@ class Stage:
         """A line of one span is a paragraph."""
         rows = paragraph(line[0][0], width, line[0][1]) if len(line) == 1 else [line]
         return indented(rows, margin) if len(rows) > 1 else [centred(row, whole) for row in rows]
+
+
+@dataclass(frozen=True)
+class Beside:
+    """A board, and a titled view on its right."""
+
+    left: View
+    right: View
+    title: str
+
+    def paint(self, canvas: Canvas) -> list[Line]:
+        half = canvas.width // 2
+        right = self.right.paint(Canvas(canvas.width - half - 1, canvas.height - 1))
+        heading = centred([(self.title, "muted")], canvas.width - half)
+        return beside(self.left.paint(canvas.part(half, canvas.height)), half, [heading, *right])
+
+
+@dataclass(frozen=True)
+class Guesses:
+    """One state's values as bars from 0, with the highest lit."""
+
+    values: Mapping[str, float]  # by action
+
+    def paint(self, canvas: Canvas) -> list[Line]:
+        top, reach = max(self.values.values()), max(map(abs, self.values.values())) or 1
+        half, lines = max((canvas.width - 20) // 2, 1), []
+        for name, value in [*self.values.items()][: canvas.height]:
+            bar, role = "━" * round(half * abs(value) / reach), f"bold {YOU}" if value == top else AGENT
+            left, right = (bar, "") if value < 0 else ("", bar)
+            label = f" {name:<6.6}{value:z6.2f} "
+            lines.append(
+                [(label + left.rjust(half), role), ("│", "faint"), (right + " max" * (value == top), role)]
+            )
+        return lines
 
 
 def menu(choices: Sequence[str], chosen: int, width: int, spent: Sequence[int] = ()) -> list[Line]:

@@ -36,7 +36,7 @@ def _asked(opening: Opening) -> tuple[str, str]:
         case Step.EPSILON if opening.awaits_training:
             return (
                 "Enough walking. Here is a real room, and a new table of zeros.",
-                "Press *t* to let it walk by itself.",
+                "Press *t* to let it walk by itself. A robot that learns alone is an *agent*.",
             )
         case Step.EPSILON if not opening.run.successes:
             return "It knows nothing, so it stumbles about.", "Nothing can change until it finds G."

@@ -145,7 +145,7 @@ class MissionScreen(Page, Generic[Kind]):
 
     def footer(self) -> list[Command]:
         if self._is_recorded:
-            return [GO_ON, RETRY]
+            return [GO_ON, RETRY] if self._next else [RETRY]
         return [*self.keys(), HINT] if self.mission.spec.hints else self.keys()
 
     @property

@@ -61,7 +61,7 @@ class MissionsScreen(Page):
         mission = self._missions[self._place]
         notes: list[Line] = [[(plain(mission.spec.brief), "")]]
         if (best := records.best(mission)) is not None:
-            notes.append([(f"Your best: {number(best)}", "success")])
+            notes.append([(f"Your best: {mission.measure.name} {number(best)}", "success")])
         is_secret = mission.kind == "blind" or getattr(mission.spec, "fog", False)
         scene = Scene(mission.level, known=frozenset() if is_secret else None, is_bare=True)
         self.show("preview", Stack(presenter_for(mission.level).board(scene), notes, rows=6), mission.title)

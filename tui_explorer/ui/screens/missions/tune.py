@@ -2,31 +2,39 @@
 
 from functools import partial
 
+from msgspec import UNSET
+
 from tui_explorer.coaching.measured import episodes_to_reach
 from tui_explorer.missions.kinds.tune import Tune
-from tui_explorer.missions.trials import Trial
+from tui_explorer.missions.trials import ENOUGH, SEEDS, Trial, greedy_game
 from tui_explorer.text import counted, number, setting
 from tui_explorer.ui.commands import ALSO_LETTERS, ARROWS, Command
 from tui_explorer.ui.screens.missions.base import ALWAYS, walk_in_words
 from tui_explorer.ui.screens.missions.watched import RUN, WatchedMission
-from tui_explorer.ui.views.canvas import AGENT, Line
+from tui_explorer.ui.views.canvas import AGENT, PAR, Line, View
 from tui_explorer.ui.views.dial import PLAIN_WORDS, dial_line
-from tui_explorer.ui.views.mission import robots
+from tui_explorer.ui.views.mission import Beside, robots
+from tui_explorer.ui.views.plot import Mark, Plot, Series
 
 TURN = Command("arrow", ARROWS, "Turn the dial", ALSO_LETTERS)
 
 
 class TuneScreen(WatchedMission[Tune]):
     ABOUT = """
-        The map shows one robot, trained with the dial where it is. Enter trains 20, each with other dice, so
-        that a lucky one earns nothing.
+        The map shows a typical one of 20 robots, trained with the dial where it is, each with other dice. Enter
+        judges them all, so that a lucky one earns nothing. Where you have only a few guesses, nothing shows
+        until then.
     """
     OFFERS = (TURN, *ALWAYS)
     FOOT_ROWS = 3
 
+    _place: int | None = None  # where the dial was left
+
     def reset(self) -> None:
         super().reset()
         self._trial: Trial | None = None
+        if self._place is not None and self.play.spec.guesses is UNSET:
+            self.play.place = self._place
 
     def prepared(self) -> None:
         if trial := self.play.previews.get(self.play.place):
@@ -34,10 +42,20 @@ class TuneScreen(WatchedMission[Tune]):
             self.act_out_trial(trial)
             self.skip_to_the_end()
 
+    def picture(self) -> View:
+        play = self.play
+        if not (values := play.estimates.get(play.place)) or play.outcome:
+            return super().picture()
+        curve, truth = Series(range(1, len(values) + 1), values, AGENT), Mark(play.true_value, "truth", PAR)
+        plot = Plot((curve,), (truth,), len(values), "% of its training")
+        return Beside(super().picture(), plot, "What it takes the start to be worth")
+
     def foot(self) -> list[Line]:
         play, spec, trial = self.play, self.play.spec, self._trial
         label = f"{PLAIN_WORDS.get(spec.dial, '')} ({spec.dial.replace('_', ' ')})".strip()
         dial = dial_line(label, play.place / (len(spec.values) - 1), setting(play.value), 64)
+        if spec.guesses is not UNSET:
+            return [dial, *self._guesses(spec.guesses)]
         if not (trial and self.walk):
             return [dial]
         story = (
@@ -47,7 +65,24 @@ class TuneScreen(WatchedMission[Tune]):
         )
         if trial.checkpoints and self.walk.succeeded:
             story += f" That took {counted(episodes_to_reach(list(trial.checkpoints), trial.score) or 0, 'episode')}."
-        return [dial, [], [(story, AGENT)]]
+        rule = "" if spec.want == "high-score" else f", and {ENOUGH} must pass"
+        return [
+            dial,
+            [(f"This is a typical one of {SEEDS} robots. Enter judges them all{rule}.", "muted")],
+            [(story, AGENT)],
+        ]
+
+    def _guesses(self, allowed: int) -> list[Line]:
+        play = self.play
+        marks: Line = [
+            (
+                f"{'✓' if works else '✗'} {setting(play.spec.values[place])}   ",
+                "success" if works else "error",
+            )
+            for place, works in play.guessed.items()
+        ]
+        story = "It is learning." if self.is_acting else play.report
+        return [[*marks, (f"Guesses left: {allowed - len(play.guessed)}", "muted")], [(story, AGENT)]]
 
     def card_extra(self) -> list[Line]:
         return (
@@ -62,9 +97,20 @@ class TuneScreen(WatchedMission[Tune]):
 
     def _turn(self, notches: int) -> None:
         self.play.turn(notches)
-        self.jobs.start(
-            partial(self.play.preview, self.play.place), lambda _: self.prepared(), group="preview"
-        )
+        self._place = self.play.place
+        if self.play.spec.guesses is UNSET:
+            self.jobs.start(
+                partial(self.play.preview, self.play.place), lambda _: self.prepared(), group="preview"
+            )
 
     def confirm(self) -> None:
-        self.work(self.play.judge, lambda: self.act_out_trial(self.play.previews.get(self.play.place)))
+        play = self.play
+
+        def judged() -> None:
+            trial = play.previews.get(play.place)
+            if trial and play.frames and not play.outcome:
+                self.act_out(play.frames, greedy_game(trial.agent))
+            else:
+                self.act_out_trial(trial)
+
+        self.work(play.judge, judged)
