@@ -142,7 +142,9 @@ class Tune(Attempt[TuneSpec]):
         verdict = judge(solver, self.settings(self.place), self.spec.aim)
         works = self.guessed[self.place] = verdict.is_enough
         self.frames = list(film(self.level, agent.settings, agent.steps))
-        self.report = f"With {setting(self.value)}, {verdict.passed} of {SEEDS} robots passed, and {ENOUGH} must. This is a typical one."
+        self.report = (
+            f"With {setting(self.value)}, {verdict.passed} of {SEEDS} robots passed, and {ENOUGH} must."
+        )
         if len(self.guessed) >= self.spec.guesses or (works and self.mission.stars(self.value) == 3):
             best = max if self.mission.measure.more_is_better else min
             self.place = best(filter(self.guessed.__getitem__, self.guessed), default=self.place)
