@@ -26,16 +26,8 @@ register(
         worth="max Q(s',·)",
         summary="As Q-learning with those traces, which a move that is not the best wipes out",
         note="The moves that led here share in each error, back to the last that explored.",
-        rule=traces.RULE,
-        settings=traces.SETTINGS,
-        memory=traces.blank_traces,
-        after_episode=traces.cut_at_the_end,
-        drop_episode=traces.cut,
-        chooses_ahead=True,
-        replays=traces.usual_length,
-        count_updates=traces.count_updates,
-        picture=traces.PICTURE,
         recipes=TRACED,
         place=9,
+        **traces.PARTS,
     )
 )

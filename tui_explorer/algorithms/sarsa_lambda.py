@@ -22,16 +22,8 @@ register(
         worth="Q(s',a')",
         summary="As SARSA, and each earlier move gets the error times its trace, which fades by gamma × `lambda`",
         note="The moves that led here share in each error.",
-        rule=traces.RULE,
-        settings=traces.SETTINGS,
-        memory=traces.blank_traces,
-        after_episode=traces.cut_at_the_end,
-        drop_episode=traces.cut,
-        chooses_ahead=True,
-        replays=traces.usual_length,
-        count_updates=traces.count_updates,
-        picture=traces.PICTURE,
         recipes=FAR_SIGHTED,
         place=8,
+        **traces.PARTS,
     )
 )

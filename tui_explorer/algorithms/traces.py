@@ -108,5 +108,14 @@ def _spots(traces: Traces) -> list[Spot]:
     return [Spot(state, action, e, min(abs(e), 1)) for state, action, e in newest if abs(e) >= 0.005]
 
 
-PICTURE = Picture("Traces", _spots)
-RULE = "Each Q ←─ Q + α×e×({target} - Q(s,a)), and its trace e fades by γ×λ"
+PARTS: dict[str, Any] = {  # of any Algorithm that uses traces
+    "rule": "Each Q ←─ Q + α×e×({target} - Q(s,a)), and its trace e fades by γ×λ",
+    "settings": SETTINGS,
+    "memory": blank_traces,
+    "after_episode": cut_at_the_end,
+    "drop_episode": cut,
+    "chooses_ahead": True,
+    "replays": usual_length,
+    "count_updates": count_updates,
+    "picture": Picture("Traces", _spots),
+}

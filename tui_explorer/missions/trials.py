@@ -149,10 +149,7 @@ def film(level: Level, settings: Settings, steps: int) -> Sequence[Agent]:
 
 
 def greedy_game(agent: Agent, seed: int = 0) -> Game:
-    game = Game(agent.level, seed)
-    while not game.over:
-        game.move(int(agent.policy[game.state]))
-    return game
+    return Game(agent.level, seed).play_out(lambda game: int(agent.policy[game.state]))
 
 
 def ending_of(game: Game) -> str:

@@ -121,6 +121,5 @@ def best_game(level: GridLevel, seed: int) -> tuple[float, list[int]]:
         values[model.playable] = worth.max(axis=1)
         plans.append(worth.argmax(axis=1))
     row_of, game = np.cumsum(model.playable) - 1, Game(level, seed)
-    while not game.over:
-        game.move(int(plans.pop()[row_of[game.state]]))
+    game.play_out(lambda game: int(plans.pop()[row_of[game.state]]))
     return game.score, game.actions

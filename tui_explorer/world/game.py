@@ -2,7 +2,7 @@
 
 import random
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import compress
 from typing import NamedTuple
 
@@ -67,6 +67,11 @@ class Game:
     @property
     def over(self) -> bool:
         return self.ending != GOES_ON or self.moves_left == 0
+
+    def play_out(self, choose: "Callable[[Game], int]") -> "Game":
+        while not self.over:
+            self.move(choose(self))
+        return self
 
     def move(self, action: int) -> Move:
         model = self.level.model

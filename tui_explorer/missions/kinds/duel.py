@@ -115,8 +115,7 @@ class Duel(GridAttempt[DuelSpec]):
 
     def _perfect(self, solver: Solver) -> Rival:
         player, game = PerfectPlayer(solver), Game(self.level, self.seed)
-        while not game.over:
-            game.move(player.choose(game))
+        game.play_out(player.choose)
         return Rival("perfect play", "perfect play", game, solver.par)
 
     def _experience(self, solver: Solver, skill: float) -> str:

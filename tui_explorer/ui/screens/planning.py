@@ -52,8 +52,8 @@ class PlanningScreen(Page):
         Command("method(1)", NEXT, "Method", "Value iteration, a policy's values, or policy iteration"),
         Command("reset", "r", "Restart", "Go back to zeros"),
         Command("pause", "p", "Pause", "Stop sweeping"),
-        Command("method(-1)", PREVIOUS, "Method before", "The same, the other way"),
-        Command("rules", "T", "Type rules", "Start again with a gamma, slip and step reward of your own"),
+        Command("method(-1)", PREVIOUS, "Previous method", "The same, the other way"),
+        Command("rules", "T", "Rules", "Start again with a gamma, slip and step reward of your own"),
         *SCROLLING,
     )
 

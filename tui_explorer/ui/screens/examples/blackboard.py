@@ -43,7 +43,7 @@ class BlackboardScreen(FittedPage[list[Frame]]):
         commands.MOVE_CURSOR,
         Command("last_step", "f", "Skip", "Go to the last step"),
         Command("clear", "r", "Clear", "Rub out every point"),
-        Command("change_example(-1)", PREVIOUS, "Last example", "Go to the example before"),
+        Command("change_example(-1)", PREVIOUS, "Previous example", "Go to the example before"),
     )
 
     def __init__(self) -> None:
