@@ -79,7 +79,7 @@ def _starts(folder):
         [(level, "") for level in COURSE],
         [(f"mission {each.id}", "") for each in campaign()],
         [("", ""), ("daily", ""), (f"lab two-hours --name Stress --hand-in {folder}/stress.json", "c")],
-        [(level, "i") for level in COURSE],
+        [(level, key) for level in COURSE for key in "iiEXMvbo"],
         [
             (level, "n T" + " right" * count + " enter")
             for level in COURSE

@@ -235,3 +235,9 @@ def test_every_thing_stands_out_from_its_ground(theme):
         if thing not in (things.WALL, things.ICE):
             style = Ink(theme).style(thing.swatch[1])
             assert style.color != style.bgcolor
+
+
+@pytest.mark.parametrize("theme", THEMES, ids=lambda theme: theme.name)
+def test_every_tiles_swatch_has_colours_that_exist(theme):
+    swatches = [each.swatch[1] for each in vars(things).values() if isinstance(each, things.Thing)]
+    assert len(swatches) > 10 and all(Ink(theme).style(role).bgcolor for role in swatches)

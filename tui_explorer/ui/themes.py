@@ -86,6 +86,7 @@ class Ink:
             self._colours |= {"band": "#000000", "band-ink": "#555555"}
             self._colours |= {"water": "#0000aa", "foam": "#ffffff", "lava": "#aa0000", "flame": "#ffff55"}
             self._colours |= {"floor0": "#000000", "floor1": "#000000", "goal": "#00aa00", "mud": "#aa5500"}
+        self._colours["ice"] = self._colours["ice0"]
         self._colours |= {f"heat{level}": shade for level, shade in enumerate(heat)}
         self._colours |= {f"heat{level}-ink": grey(1) for level in range(len(heat))} | {
             "heat5-ink": "#000000"
