@@ -17,6 +17,9 @@ COMMANDS = {
     "train, 1M steps": "train {} --steps 1000000 --json",
     "review": f"review {{}} --moves {MOVES}",
     "sweep, 20 × 1M steps": "sweep {} --steps 1000000 --seeds 20",
+    "random policy": "solve {} --policy random --json",
+    "policy iteration": "solve {} --method policy-iteration --json",
+    "solve --plot": "solve {0} --plot {0}.png",
     "classify": "classify {} --teacher perfect --model tree",
     "cluster": "cluster {}",
 }
@@ -30,6 +33,7 @@ KEYS = {
     "a move": ("d", "Move 1 of"),
     "step view": ("n n", "Update 1"),
     "value iteration": ("q i n", "After sweep 1"),
+    "a dial": ("h", "Settled"),
 }
 
 

@@ -51,6 +51,15 @@ def test_a_full_disk(flag):
     assert "No space left" in refusal("train", "cliff", flag, "/dev/full")
 
 
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs Linux's always-full device")
+def test_stdout_on_a_full_disk():
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run(
+            [*GAME, "solve", "cliff", "--json"], stdout=full, stderr=subprocess.PIPE, text=True
+        )
+    assert done.returncode == 2 and done.stderr.count("\n") == 1 and "No space left" in done.stderr
+
+
 def test_a_disk_that_is_too_full_for_the_compiled_code(tmp_path):
     output = subprocess.check_output(
         [*GAME, "train", "cliff", "--steps", "99999"],

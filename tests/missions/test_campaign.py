@@ -69,6 +69,12 @@ async def test_the_obvious_thing_earns_nothing_and_the_solution_three_stars(play
         assert outcome.story in words_on(app) and mission.card(outcome) in words_on(app)
 
 
+async def test_a_guess_that_works_is_kept_at_once(player):
+    async with playing(player, "the-optimist") as app:
+        assert not await play(app, "R" * 13 + "E")
+        assert player.campaign.records.stars(MISSIONS["the-optimist"]) == 2
+
+
 async def test_stars_and_a_personal_best_survive_a_restart(home):
     async with playing(Player(home), "stuck-in-the-mud") as app:
         await app.press("up up" + " right" * 5 + " down down left right" + " right" * 5)

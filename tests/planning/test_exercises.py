@@ -14,6 +14,8 @@ from tui_explorer.experiments.sweep import Sweep
 from tui_explorer.planning.solver import Solver
 from tui_explorer.play.planner import Planner
 from tui_explorer.progress import ignore
+from tui_explorer.world.generators import generate
+from tui_explorer.world.grid import GridLevel
 
 
 def top_row(*arguments):
@@ -188,3 +190,12 @@ async def test_the_planning_screen(player):
         assert "The values diverge" in app.text
         await app.press("T 0 . 5 enter n")
         assert "After sweep 1" in app.text and "what if" in app.text
+
+
+@pytest.mark.parametrize(("kind", "size"), [("maze", 151), ("lake", 40)])
+def test_policy_iteration_where_the_random_policy_is_hopeless(kind, size):
+    solved = solve(level := GridLevel(kind, generate(kind, size, 0)), method="policy-iteration")
+    playable = level.model.playable
+    assert len(solved.rounds) < 30 and np.allclose(
+        solved.agent.values[playable], solve(level).agent.values[playable]
+    )

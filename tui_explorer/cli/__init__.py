@@ -1,6 +1,7 @@
 """The `tui-explorer` command. Heavy imports wait until a command needs them."""
 
 import atexit
+import errno
 import gc
 import os
 from typing import Any
@@ -44,6 +45,11 @@ class Commands(click.Group):
         except ExplorerError as error:
             click.echo("\n".join([f"Error: {error}", *error.details]), err=True)
             ctx.exit(2)
+        except OSError as error:
+            if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+                raise
+            click.echo(f"Error: cannot write the output ({error.strerror}). Make room on the disk.", err=True)
+            os._exit(2)  # an ordinary exit would try to write it again
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -51,7 +51,11 @@ def roster(
             echo("Each password serves for one login, and is not shown again.")
             echo(f"For a lost one: {command_with(data, 'student reset LOGIN')}")
     if output:
-        Sheet(heading, rows).save(output, mode=0o600)
+        try:
+            Sheet(heading, rows).save(output, mode=0o600)
+        except ExplorerError as error:
+            cure = "The class is enrolled all the same. Keep the passwords printed above: they are not shown again."
+            raise ExplorerError(error.problem, cure if file else error.cure, error.place) from None
 
 
 @click.command()

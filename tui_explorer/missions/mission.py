@@ -159,6 +159,11 @@ class Attempt(Generic[Kind]):
     def audit(cls, mission: Mission[Kind], progress: Progress) -> None:
         """A slower check, for its author: that it can be won, and not by doing nothing."""
 
+    @property
+    def earned(self) -> float | None:
+        """The measure that it is already sure of."""
+        return self.outcome.measure if self.outcome else None
+
     def prepare(self, progress: Progress) -> None:
         """Whatever must be worked out before the first key."""
 

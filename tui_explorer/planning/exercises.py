@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tui_explorer.errors import ExplorerError
+from tui_explorer.planning.iteration import factored
 from tui_explorer.planning.solver import Solver
 from tui_explorer.training.agent import Agent
-from tui_explorer.training.policy import TIE, best_actions
 from tui_explorer.world.model import GOES_ON, Flags, Floats, Ints, Model
 
 Odds = Floats  # a policy, as states × actions: the chance of each move
-NO_BETTER = 1000 * TIE  # a sparse solve rounds more than a sweep does
+ROUNDING, NO_BETTER = 1e-13, 1e-10
 
 
 class Round(NamedTuple):
@@ -57,7 +57,6 @@ def after_sweeps(solver: Solver, gamma: float, sweeps: int, odds: Odds | None = 
 def evaluated(solver: Solver, gamma: float, odds: Odds) -> Agent:
     """A policy's own values, from the linear system V = r + γPV."""
     from scipy import sparse
-    from scipy.sparse.linalg import splu
 
     model, world = solver.model, solver.model.outcomes
     move = np.repeat(np.arange(odds.size), np.diff(world.first))
@@ -76,8 +75,7 @@ def evaluated(solver: Solver, gamma: float, odds: Odds) -> Agent:
             raise ExplorerError(problem, "Use a lower gamma, such as 0.99.", place)
     values, kept = np.zeros(model.states), np.flatnonzero(matters)
     if len(kept):
-        system = sparse.eye_array(len(kept)) - gamma * model.turn_sign * onward[kept][:, kept]
-        values[kept] = splu(system.tocsc(), "MMD_AT_PLUS_A").solve(rewards[kept])
+        values[kept] = factored(gamma * model.turn_sign * onward[kept][:, kept]).solve(rewards[kept])
     q = solver.table(values, gamma)
     return Agent(solver.level, q, chosen=_first_best(q), worth=values)
 
@@ -93,7 +91,13 @@ def _can_reach(onward: Any, targets: Flags) -> Flags:
 
 
 def _first_best(q: Floats) -> Ints:
-    return np.asarray(best_actions(q, NO_BETTER).argmax(axis=1))
+    return np.asarray(_near_best(q, ROUNDING).argmax(axis=1))
+
+
+def _near_best(q: Floats, share: float) -> Flags:
+    """By a share of the value, as a poor policy's values can be 1e-30, or -1e9."""
+    top = q.max(axis=1, keepdims=True)
+    return np.asarray(q >= top - share * np.abs(np.where(top > -np.inf, top, 0)))
 
 
 def policy_iteration(solver: Solver, gamma: float, odds: Odds) -> Iterator[Round]:
@@ -102,7 +106,7 @@ def policy_iteration(solver: Solver, gamma: float, odds: Odds) -> Iterator[Round
     solver.check_converges(gamma)
     while True:
         agent, now = evaluated(solver, gamma, odds), odds.argmax(axis=1)
-        is_kept = (odds[states, now] == 1) & best_actions(agent.q, NO_BETTER)[states, now]
+        is_kept = (odds[states, now] == 1) & _near_best(agent.q, NO_BETTER)[states, now]
         policy, changed = np.where(is_kept, now, agent.policy), int((~is_kept & model.playable).sum())
         if (
             not changed

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 
@@ -19,6 +20,15 @@ STRIPS_HASTE = 20  # sweeps over strips, in the time of an ordinary one
 MOST_ROUNDS, SWEEPS_PER_ROUND = 40, 10
 
 Sweeps = tuple[int, bool]  # how many ran, and whether the last left the values as they were
+
+
+def factored(onward: Any) -> Any:
+    """For solving V = r + onward × V. Its diagonal needs no pivoting, which would fill the factors in."""
+    from scipy import sparse
+    from scipy.sparse.linalg import splu
+
+    system = (sparse.eye_array(onward.shape[0]) - onward).tocsc()
+    return splu(system, "MMD_AT_PLUS_A", 0, relax=1, panel_size=1, options={"SymmetricMode": True})
 
 
 class ValueIteration:
@@ -116,7 +126,6 @@ class ValueIteration:
     def _evaluate_greedy(self, values: Floats) -> None:
         """Policy iteration's step: solve for the values of the best moves, where sweeps would only creep."""
         from scipy import sparse
-        from scipy.sparse.linalg import splu
 
         self._progress(0.5)
         world, q = self._world, self.table(values)
@@ -124,9 +133,8 @@ class ValueIteration:
         moves = states * q.shape[1] + q.argmax(axis=1)[states]
         odds = self._gamma * world.probability * (world.ending == GOES_ON)
         onward = sparse.csr_array((odds, world.next_state, world.first), (q.size, len(q)))[moves][:, states]
-        system = (sparse.eye_array(len(states)) - onward).tocsc()
         try:
-            factors = splu(system, "MMD_AT_PLUS_A", 0, relax=1, panel_size=1, options={"SymmetricMode": True})
+            factors = factored(onward)
         except (RuntimeError, MemoryError):  # the moves go round for ever, and sweeps will change them
             return
         gain = factors.solve(q.ravel()[moves] - values[states])

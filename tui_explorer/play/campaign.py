@@ -54,8 +54,7 @@ class Campaign:
 
     def record(self, attempt: Attempt[Any]) -> None:
         """It is on the disk before the stars are shown."""
-        measure = attempt.outcome.measure if attempt.outcome else None
-        result = dated(Result(attempt.mission.fingerprint, attempt.seed, measure))
+        result = dated(Result(attempt.mission.fingerprint, attempt.seed, attempt.earned))
         self.records.add(result)
         self.has_begun = True
         self._coursework.store(partial(add_work, self._scorebook, result), COMMIT_PATIENCE)

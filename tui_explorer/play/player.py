@@ -43,7 +43,7 @@ class Player:
         self.home, self.limits, self.enrolment = home, limits or Limits(), enrolment
         self.scorebook = Scorebook(home.scorebook)
         self.learner: LearnerFile | None = None  # only if the command line names one
-        self.writes = WriteQueue()
+        self.writes = WriteQueue("Tell your instructor, and stay logged in." if self.limits.hosted else "")
         self.worker_cache = WorkerCache(room=self.limits.states)
         self.preferences = load_preferences(home)
         self.levels = Library(home, [], self.limits.states, self.limits.hosted)

@@ -13,7 +13,9 @@ COMMIT_PATIENCE = 0.5  # seconds that a screen waits for a write
 class WriteQueue:
     """A write that the disk refuses is reported once and tried again with the next, so making room loses nothing."""
 
-    def __init__(self) -> None:
+    def __init__(self, cure: str = "") -> None:
+        """`cure` is for someone who cannot mend the disk themselves."""
+        self._cure = cure
         self.on_problem: Callable[[str], None] = lambda message: None
         self.problem = ""
         self._is_stuck = False
@@ -42,7 +44,9 @@ class WriteQueue:
                 self._waiting.popleft()
         except ExplorerError as error:
             self._is_stuck = True
-            self.report(error)
+            self.report(
+                ExplorerError(f"Your work is not saved: {error.problem}", self._cure) if self._cure else error
+            )
         else:
             if self._is_stuck:
                 self._is_stuck, self.problem = False, ""

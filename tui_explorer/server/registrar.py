@@ -21,6 +21,8 @@ from tui_explorer.training.settings import resolve
 
 log = logging.getLogger(__name__)
 
+AT_RISK = "Until then students' work may not be saved, so ask them to stay logged in."
+
 
 def _check_fits(lab: Lab) -> None:
     for lab_level in lab.levels:
@@ -104,7 +106,7 @@ class Registrar:
             self._failure = ""
         except ExplorerError as error:  # the next round tries again
             if str(error) != self._failure:
-                log.error("%s", error)
+                self._tell(f"{error} {AT_RISK}")
             self._failure = str(error)
 
     def _save(self, value: Term | Roll) -> None:

@@ -79,8 +79,10 @@ class Ink:
         self._colours |= {"ice0": ice[0], "ice1": ice[1], "title": self._colours["primary"]}
         self._colours |= dict.fromkeys(("band", "band-ink"), self._colours["panel"])
         self._colours["trail"] = "#87875f" if theme.dark else "#d7af87"
+        self._colours |= {"fading": "#af5fd7", "faded": "#875faf"}
         if theme is SIXTEEN:
             heat = SIXTEEN_HEAT
+            self._colours |= {"fading": "#aa00aa", "faded": "#555555"}
             self._colours |= {"muted": "#aaaaaa", "faint": "#aaaaaa", "wall": "#555555", "teal": "#00aaaa"}
             self._colours |= {"title": "#ffffff", "trail": "#aa5500", "ice0": "#000000", "ice1": "#000000"}
             self._colours |= {"band": "#000000", "band-ink": "#555555"}

@@ -106,6 +106,10 @@ class Tune(Attempt[TuneSpec]):
     def value(self) -> float:
         return self.spec.values[self.place]
 
+    @property
+    def earned(self) -> float | None:
+        return super().earned if self.outcome or not self.guessed.get(self.place) else self.value
+
     def settings(self, place: int) -> Settings:
         return self.mission.settings(Options.of(**{self.spec.dial: self.spec.values[place]}))
 

@@ -174,12 +174,6 @@ class HomeScreen(Page):
                 spoils=True,
             ),
             Entry(
-                "Planning",
-                f"Solve {name} sweep by sweep, and ask what if.",
-                "navigation.iterate",
-                spoils=True,
-            ),
-            Entry(
                 "From examples",
                 "A robot that copies you, classifiers and k-means.",
                 "navigation.examples",

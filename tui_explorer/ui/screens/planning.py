@@ -24,6 +24,7 @@ from tui_explorer.ui.views.table import TableView
 from tui_explorer.world.level_file import what_if
 from tui_explorer.world.options import Options
 
+LARGE = 5000  # states, from which a step takes long enough to say so
 BACKUP = "Σ p × (r + γ × V(s'))"
 RULES = {
     BEST: f"V(s) ←─ the best move's {BACKUP}",
@@ -83,6 +84,8 @@ class PlanningScreen(Page):
         )
 
     def hint(self) -> str:
+        if self.jobs.running and len(self.plan.agent.q) > LARGE:
+            return "Working it out."
         if self._problem or not self.plan.is_finished:
             return (
                 self._problem

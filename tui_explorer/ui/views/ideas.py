@@ -11,7 +11,11 @@ from tui_explorer.ui.views.canvas import Line
 from tui_explorer.ui.views.scene import Patch
 from tui_explorer.world.level import Level
 
-FADING = ((0.6, "warning"), (0.25, "lava"), (0.0, "trail"))
+FADING = (
+    (0.6, "secondary"),
+    (0.25, "fading"),
+    (0.0, "faded"),
+)  # the agent's colour, as they are its thoughts
 MOST_LISTED = 5
 
 

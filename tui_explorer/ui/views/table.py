@@ -85,7 +85,7 @@ class TableView:
                         if is_flashing
                         else "bold reverse text"
                     )
-                line.append((text.rjust(width), role + paper))
+                line.append((text.rjust(width), role + ("" if "error" in role else paper)))
             if has_visits and agent.visits is not None:
                 line.append((short_count(int(agent.visits[state].sum())).rjust(7), "muted" + paper))
             lines.append(line)

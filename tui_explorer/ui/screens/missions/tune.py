@@ -109,6 +109,9 @@ class TuneScreen(WatchedMission[Tune]):
         def judged() -> None:
             trial = play.previews.get(play.place)
             if trial and play.frames and not play.outcome:
+                if stars := self.mission.stars(play.earned):
+                    self.campaign.record(play)
+                    self.message = f"That earns {'★' * stars}, which you keep. Can you do better?"
                 self.act_out(play.frames, greedy_game(trial.agent))
             else:
                 self.act_out_trial(trial)
