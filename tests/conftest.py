@@ -2,6 +2,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tui_explorer.compiler import compile_everything
+from tui_explorer.experiments.runners import all_cores
 from tui_explorer.play.player import Player
 from tui_explorer.storage.home import Home
 
@@ -15,6 +16,11 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 compile_everything()  # or it would depend on the order of the tests which ones run as plain Python
+
+
+def pytest_xdist_auto_num_workers():
+    """Twice the cores, as a test of a screen or a server spends half of its time waiting."""
+    return min(2 * all_cores(), 8)
 
 
 @pytest.fixture(autouse=True)

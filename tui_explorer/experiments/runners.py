@@ -1,5 +1,6 @@
 """Where a sweep's batches run: threads or processes."""
 
+import mmap
 import multiprocessing
 import os
 import signal
@@ -12,6 +13,8 @@ from contextlib import AbstractContextManager, contextmanager
 from tui_explorer.errors import ExplorerError
 from tui_explorer.experiments.sweep import Runner
 from tui_explorer.progress import Cancelled, Progress, ignore
+
+_is_stopped = mmap.mmap(-1, 1)  # shared with every fork
 
 
 def all_cores() -> int:
@@ -42,15 +45,21 @@ def on_cores(jobs: int) -> AbstractContextManager[Runner]:
 
 @contextmanager
 def _on_forks(jobs: int) -> Iterator[Runner]:
+    """They are asked to stop. One that was killed while it sent a result would leave the pool waiting for ever."""
     executor = ProcessPoolExecutor(jobs, multiprocessing.get_context("fork"), _follow_parent)
+    _is_stopped[0] = False
     try:
-        yield Runner(executor, jobs)
+        yield Runner(executor, jobs, _stop_if_asked)
     except BrokenExecutor:
         raise ExplorerError("a worker process was killed", "If memory ran out, use fewer --jobs.") from None
     finally:
-        for child in multiprocessing.active_children():  # one may be in the middle of a long run
-            child.terminate()
-        executor.shutdown()
+        _is_stopped[0] = True
+        executor.shutdown(cancel_futures=True)
+
+
+def _stop_if_asked(share: float) -> None:
+    if _is_stopped[0]:
+        raise Cancelled
 
 
 def _follow_parent() -> None:

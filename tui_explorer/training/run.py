@@ -87,7 +87,10 @@ class Run:
         self.q, self.visits, self.memory = self._learner.q, self._learner.visits, self._learner.memory
         self.updates_per_step = (1 + settings.method.replays(settings)) * max(1, len(model.actions) // 4)
         self._parts = settings.method, settings.explorer
-        self._kernel = loop_kernel(*self._parts, Shape.of(model))
+        is_simple = not (
+            settings.method.picture or settings.explorer.setting
+        )  # others gain little from tuning
+        self._kernel = loop_kernel(*self._parts, Shape.of(model) if is_simple else Shape())
         self.author: Author | None = settings.method.author
         self._own_loop = self.author and self.author.loop(settings, Shape.of(model))
         self.updates_per_step *= self.author.step_cost if self.author else 1

@@ -30,7 +30,7 @@ class ReviewScreen(Page):
     OFFERS = (
         Command("browse", ARROWS, "Step", "Go to the move before or after"),
         Command("find_mistake(1)", NEXT, "Next mistake", "Go to the next move that cost score or time"),
-        Command("find_mistake(-1)", PREVIOUS, "Previous mistake", "Go to the mistake before"),
+        Command("find_mistake(-1)", PREVIOUS, "Previous", "Go to the mistake before"),
         commands.FIRST,
         commands.LAST,
     )
