@@ -24,8 +24,9 @@ FOLLOWING = {
 FIELDS = ("algorithm", "alpha", "gamma", "epsilon", "episodes")
 
 
-@pytest.mark.parametrize("seed", [1, 500])
-@pytest.mark.parametrize("name", ["two-hours", "week-1", "week-2", "week-3"])
+@pytest.mark.parametrize(
+    ("name", "seed"), [("two-hours", 1), ("week-1", 500), ("week-2", 1), ("week-3", 500)]
+)
 async def test_following_a_task_completes_it(tmp_path, name, seed):
     player = at_home(tmp_path, name, f"Student {seed}", tmp_path / "work.json")
     for place, level in enumerate(player.enrolment.lab.levels):

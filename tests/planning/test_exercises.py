@@ -186,9 +186,7 @@ async def test_the_planning_screen(player):
         assert "Settled" in app.text and "-22" in app.text
         await app.press("] n n")
         assert "the policy is optimal" in app.text
-        await app.press("] up")
-        await app.type("l" * 22)
-        await app.settle()
+        await app.press("] T down down 0 enter up right")
         assert "The values diverge" in app.text
         await app.press("T 0 . 5 enter n")
         assert "After sweep 1" in app.text and "what if" in app.text

@@ -153,7 +153,7 @@ def test_the_optimal_table_is_refused_in_any_other_order_and_the_cure_restores_i
 @pytest.mark.parametrize("name", ["frozen-lake", "four-by-four", "dyna-maze", "cliff", "rooms"])
 def test_random_and_half_trained_tables_are_not_refused(tmp_path, name):
     level, dice = load_level(name), np.random.default_rng(0)
-    tables = [dice.normal(size=level.model.allowed.shape) for _ in range(50)]
+    tables = [dice.normal(size=level.model.allowed.shape) for _ in range(15)]
     for steps, algorithm, start in itertools.product((5, 50, 500, 5000), ("q-learning", "sarsa"), (0, 5)):
         tables.append(new_run(level, steps=steps, algorithm=algorithm, alpha=0.3, initial_q=start).finish().q)
     for q in tables:

@@ -19,6 +19,7 @@ from tui_explorer.world.model import GOES_ON, Flags, Floats, Ints, Model, Outcom
 
 PATIENCE = 300_000_000  # backups to wait for values that may never settle
 SMALL = 100_000_000  # backups that are not worth a shortcut
+SURE = 100  # sweeps, to find a state to name, where they are sure not to
 RULED_OUT = 1e30  # a cost that no best move has
 
 
@@ -217,6 +218,16 @@ class Solver:
             self._playable
         )
 
+    @property
+    def _can_stay_and_earn(self) -> bool:
+        """Whether some move pays, and is sure to leave the robot where it is. No patience is needed then."""
+        world, actions = self.model.outcomes, len(self.model.actions)
+        if self.model.two_player or self.model.best_repeatable_reward <= 0:
+            return False
+        move = np.repeat(np.arange(self.model.allowed.size), np.diff(world.first))
+        stays = (world.next_state == move // actions) & (world.ending == GOES_ON) & (world.reward > 0)
+        return bool((np.bincount(move, ~stays) == 0)[move].any())
+
     def _optimal_values(self, gamma: float) -> Floats:
         model = self.model
         search = self._from_the_endings
@@ -229,6 +240,8 @@ class Solver:
         doubtful = gamma == 1 and self.may_diverge
         most = PATIENCE // self._size + 20 if doubtful else 10 * PATIENCE // self._size + 100_000
         rewards = model.outcomes.reward
+        if doubtful and self._can_stay_and_earn:
+            most = SURE
         if gamma == 1 and not model.two_player and rewards.min() < 0 < rewards.max() and (rewards == 0).any():
             # A loop that pays nothing would keep any early overestimate. The costs alone give a start below it.
             costs = model.outcomes._replace(reward=np.minimum(rewards, 0))
