@@ -51,7 +51,7 @@ async def campaign(process, number):
     await press(process, b"H", b"Daily map")
     await press(process, b"ss\r", b"Patience")
     if number % 2:
-        await press(process, b"s" * 10 + b"\r", b"It e")
+        await press(process, b"s" * 11 + b"\r", b"It e")
         yield
         while True:
             for key, shown in [

@@ -1,5 +1,4 @@
 import fcntl
-import gc
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -18,7 +17,6 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
-gc.set_threshold(100_000, 20, 100)  # Numba and Textual make many objects, which are slow to search
 compile_everything()  # or it would depend on the order of the tests which ones run as plain Python
 
 
