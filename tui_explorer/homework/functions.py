@@ -5,12 +5,12 @@ import operator
 import random
 import sys
 from collections.abc import Callable
+from difflib import get_close_matches
 from types import ModuleType
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from tui_explorer.errors import suggest
 from tui_explorer.homework.faults import Fault, Source, fault_from
 from tui_explorer.text import plain
 
@@ -64,9 +64,10 @@ def load(source: Source, seed: int = 0) -> Functions:
         raise fault_from(error, source) from None
     update, choose = getattr(module, "update", None), getattr(module, "choose", None)
     if not callable(update):
-        near = suggest("update", [name for name, value in vars(module).items() if inspect.isfunction(value)])
+        functions = [name for name, value in vars(module).items() if inspect.isfunction(value)]
+        near = get_close_matches("update", functions, n=1)
         cure = f"Write def update({', '.join(UPDATE)}): with no indent."
-        problem = "there is no function called update" + (f", only {near[13:-1]}" if near[-1] == "?" else "")
+        problem = "there is no function called update" + (f", only '{near[0]}'" if near else "")
         raise Fault(problem, cure, source.place(), "no-update")
     names = list(inspect.signature(update).parameters)
     arguments = (

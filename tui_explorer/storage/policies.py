@@ -47,11 +47,10 @@ def _from_table(path: Path, level: Level, actions: str | None) -> Odds:
         model, table = level.model, read_table(path, level)
         with located(path):
             odds = np.nan_to_num(in_order(table, level, read_order(level, actions) if actions else None)[0])
-        rows = (odds * model.allowed)[model.playable]
+        odds = odds * model.allowed
+        rows = odds[model.playable]
         if (rows >= 0).all() and np.allclose(rows.sum(axis=1), 1, atol=0.011):  # 0.33 three times will do
-            return np.asarray(
-                odds * model.allowed / np.maximum((odds * model.allowed).sum(axis=1, keepdims=True), 0.5)
-            )
+            return np.asarray(odds / np.maximum(odds.sum(axis=1, keepdims=True), 0.5))
     return odds_of(level.model, load_agent(path, level, actions).policy)
 
 

@@ -11,11 +11,8 @@ from tui_explorer.ui.views.canvas import Line
 from tui_explorer.ui.views.scene import Patch
 from tui_explorer.world.level import Level
 
-FADING = (
-    (0.6, "secondary"),
-    (0.25, "fading"),
-    (0.0, "faded"),
-)  # the agent's colour, as they are its thoughts
+# Shades of the agent's colour, as these are its thoughts.
+FADING = ((0.6, "secondary"), (0.25, "fading"), (0.0, "faded"))
 MOST_LISTED = 5
 
 
@@ -51,13 +48,9 @@ def spot_line(run: Run, spots: Sequence[Spot]) -> list[Line]:
 
 
 def _weight(run: Run, weight: float) -> str:
-    return (
-        percent(round(weight, 2))
-        if run.settings.explorer.name == "softmax"
-        else "new"
-        if weight == math.inf
-        else fitted(weight, 4)
-    )
+    if run.settings.explorer.name == "softmax":
+        return percent(round(weight, 2))
+    return "new" if weight == math.inf else fitted(weight, 4)
 
 
 def choice_patches(run: Run, weights: Mapping[int, float]) -> dict[int, Patch]:

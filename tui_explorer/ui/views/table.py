@@ -67,6 +67,7 @@ class TableView:
             name = level.action_symbol(action)[: min(heading_rows * width - 1, end)]
             lines[line_number] = overlaid(lines[line_number], end - len(name), (name, "bold muted"))
         is_flashing = flashes(canvas.effects, "table", agent, self.lit[0] if self.lit else None)
+        lit_role = "bold reverse error" if self.is_wrong else FLASH if is_flashing else "bold reverse text"
         for state, name, row in zip(states, names, rows.tolist(), strict=True):
             is_here, is_seen, top = state == self.here, agent.seen[state], float(agent.q[state].max())
             paper = " on panel" if is_here else ""
@@ -78,13 +79,7 @@ class TableView:
                 text = f"*{digits}" if is_best and value > -np.inf else digits
                 role = "success" if is_best else "" if is_seen else "faint"
                 if (state, action) == self.lit:
-                    role = (
-                        "bold reverse error"
-                        if self.is_wrong
-                        else FLASH
-                        if is_flashing
-                        else "bold reverse text"
-                    )
+                    role = lit_role
                 line.append((text.rjust(width), role + ("" if "error" in role else paper)))
             if has_visits and agent.visits is not None:
                 line.append((short_count(int(agent.visits[state].sum())).rjust(7), "muted" + paper))
